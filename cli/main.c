@@ -1,0 +1,106 @@
+/* wmlrc: finds the command and runs it. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/command.h"
+
+#pragma GCC visibility push(default) /* argp looks this up in the program */
+const char *argp_program_version = "wmlrc " WMLRC_VERSION;
+#pragma GCC visibility pop
+
+const char *config_path;
+
+static const struct command {
+    const char *name; /* one word or two */
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} commands[] = {
+    {NULL, NULL, NULL},
+};
+
+int complain(const char *format, ...)
+{
+    struct printable message;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message.text, sizeof message.text, format, arguments);
+    va_end(arguments);
+    fflush(stdout);
+    fprintf(stderr, "wmlrc: %s\n", printable(message.text).text);
+    return EXIT_TROUBLE;
+}
+
+/* How many of the arguments spell the command's name, or 0. */
+static int words_matched(const struct command *command, int argc, char **argv)
+{
+    size_t first = strcspn(command->name, " ");
+    if (strlen(argv[0]) != first || strncmp(argv[0], command->name, first) != 0)
+        return 0;
+    if (!command->name[first])
+        return 1;
+    return argc > 1 && strcmp(argv[1], command->name + first + 1) == 0 ? 2 : 0;
+}
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    if (key == 'c')
+        config_path = argument;
+    else if (key == ARGP_KEY_NO_ARGS)
+        argp_state_help(state, stderr, ARGP_HELP_STD_HELP & ~(unsigned)ARGP_HELP_EXIT_OK);
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+/* Returns the index of the command's first word. */
+static int parse_options(int argc, char **argv)
+{
+    struct argp_option options[COUNT_OF(commands) + 4] = {
+        {.name = "config", .key = 'c', .arg = "FILE", .doc = "Use these settings", .group = -1},
+        {.doc = "Commands:", .group = 1},
+    };
+    size_t used = 2;
+    for (const struct command *command = commands; command->name; command++, used++)
+        options[used] = (struct argp_option){.name = command->name,
+                                             .flags = OPTION_DOC | OPTION_NO_USAGE,
+                                             .doc = command->summary,
+                                             .group = (int)used};
+    options[used] = (struct argp_option){.doc = "Options:", .group = -1};
+    const struct argp parser = {
+        .options = options,
+        .parser = parse_option,
+        .args_doc = "COMMAND [ARGUMENT...]",
+        .doc = "Face login that still works behind a mask.\v"
+               "Examples:\n"
+               "  sudo wmlrc add            enrol yourself from the camera\n"
+               "  sudo wmlrc enable sudo    let sudo use your face\n"
+               "  wmlrc add --help          more about one command",
+    };
+    int first = argc;
+    argp_parse(&parser, argc, argv, ARGP_IN_ORDER, &first, NULL);
+    return first;
+}
+
+int main(int argc, char **argv)
+{
+    argp_err_exit_status = EXIT_TROUBLE;
+    int first = parse_options(argc, argv);
+    if (first >= argc)
+        return EXIT_TROUBLE;
+    for (const struct command *command = commands; command->name; command++) {
+        int words = words_matched(command, argc - first, argv + first);
+        if (!words)
+            continue;
+        static char name[64];
+        snprintf(name, sizeof name, "wmlrc %s", command->name);
+        first += words - 1;
+        argv[first] = name;
+        int status = command->run(argc - first, argv + first);
+        return fflush(stdout) == 0 ? status : complain("cannot write the output: %m");
+    }
+    return complain("'%s' is not a command; `wmlrc --help` lists them", argv[first]);
+}

@@ -1,0 +1,45 @@
+#include "settings/services.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.h"
+
+enum { FILE_BYTES_MAX = 64 * 1024 };
+
+bool services_find(const char *path, bool (*visit)(const char *service, void *context),
+                   void *context)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    struct stat status;
+    bool trusted = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) &&
+                   (status.st_uid == 0 || status.st_uid == geteuid()) &&
+                   !(status.st_mode & S_IWOTH) && status.st_size <= FILE_BYTES_MAX;
+    bool found = false;
+    char *line = NULL;
+    size_t size = 0;
+    while (trusted && !found && getline(&line, &size, file) > 0) {
+        char *name = text_after_bom(line);
+        name += strspn(name, " \t");
+        name[strcspn(name, " \t\r\n#")] = '\0';
+        found = *name && visit(name, context);
+    }
+    free(line);
+    fclose(file);
+    return found;
+}
+
+static bool is_wanted(const char *service, void *wanted)
+{
+    return strcmp(service, wanted) == 0;
+}
+
+bool services_include(const char *path, const char *service)
+{
+    return services_find(path, is_wanted, (void *)service);
+}

@@ -1,0 +1,35 @@
+/* What lib/face needs of a matcher. face.c has the table of them, and itself sees to rotation, a
+ * dark frame without a face, the photo check and the clock. */
+#pragma once
+
+#include "face/face.h"
+
+/* A face in a frame. */
+struct place {
+    struct box box;     /* about brow to chin: the photo check crops around it */
+    struct affine pose; /* takes a point of the matcher's aligned face into the frame */
+    float confidence;   /* above 0; of two rotations of a frame, the more confident wins */
+};
+
+/* `state` is whatever open() returned. Frames are grey or RGB, of any size. */
+struct describer {
+    void *(*open)(const char *networks, struct error *error);
+    void (*close)(void *state);
+    void (*warm)(void *state); /* may be NULL */
+    const uint8_t *(*maker)(const void *state);
+
+    /* The largest face that is roughly upright, if there is one. */
+    bool (*find)(void *state, const struct image *frame, struct place *place);
+
+    /* Improves the pose, and perhaps the confidence. */
+    void (*align)(void *state, const struct image *frame, struct place *place);
+
+    /* With this confidence after align(), the frame is upright and no other rotation is tried. */
+    float sure;
+
+    /* Fills in sight, cover and values, and when enrolling the flaw. They start as zeros. */
+    void (*describe)(void *state, const struct image *frame, const struct place *place,
+                     bool enrolling, struct sighting *sighting);
+};
+
+extern const struct describer network_describer;

@@ -1,0 +1,35 @@
+/* learn-tables: learns what is in tables/ from the face sets. `make tables` runs it. */
+#include <err.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "tools/tables/workshop.h"
+
+enum { FIRST_STEP_ARGUMENT = 5 };
+
+static const struct step {
+    const char *name;
+    void (*run)(const struct workshop *workshop);
+} steps[] = {
+    {NULL, NULL},
+};
+
+int main(int argc, char **argv)
+{
+    if (argc < FIRST_STEP_ARGUMENT)
+        errx(EXIT_FAILURE, "usage: learn-tables FACES NETWORKS CACHE TABLES [STEP...]");
+    const struct workshop workshop = {argv[1], argv[2], argv[3], argv[4]};
+    const char *const *chosen = (const char *const *)argv + FIRST_STEP_ARGUMENT;
+    size_t count = (size_t)(argc - FIRST_STEP_ARGUMENT), done = 0;
+    setlinebuf(stdout);
+    for (const struct step *step = steps; step->name; step++) {
+        if (count > 0 && text_index(step->name, chosen, count) < 0)
+            continue;
+        step->run(&workshop);
+        done++;
+    }
+    if (done < count)
+        errx(EXIT_FAILURE, "unknown step; tools/tables/main.c lists them");
+    return EXIT_SUCCESS;
+}

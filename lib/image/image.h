@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 struct image {
@@ -23,11 +24,26 @@ struct image image_new(int width, int height, int channels);
 /* Also safe on a zeroed or already freed image. */
 void image_free(struct image *image);
 
+/* Frees `image` and puts in its place `successor`, which was usually made from it. */
+void image_replace(struct image *image, struct image successor);
+
+/* How many bytes `pixels` holds. */
+size_t image_size(const struct image *image);
+
+/* The grey level of one RGB pixel, by the weights of BT.601. */
+static inline uint8_t image_luma(const uint8_t rgb[3])
+{
+    return (uint8_t)((9798 * rgb[0] + 19235 * rgb[1] + 3735 * rgb[2] + (1 << 14)) >> 15);
+}
+
 /* A copy with 1 or 3 channels. */
 struct image image_convert(const struct image *from, int channels);
 
 /* A copy turned clockwise by 0 to 3 quarter turns. */
 struct image image_turn(const struct image *from, int turns);
+
+/* A copy with left and right exchanged. */
+struct image image_mirror(const struct image *from);
 
 /* Averages areas when shrinking, and is bilinear when growing. */
 struct image image_resize(const struct image *from, int width, int height);

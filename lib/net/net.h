@@ -7,9 +7,10 @@
 #include "base/error.h"
 
 /* The files that `make` imports, and their outputs in order.
- * Detector: BGR, sides a multiple of 32. For strides 8, 16 and 32 in turn: cls, obj, bbox, kps.
+ * Detector: BGR, sides a multiple of 32 up to 2048. For strides 8, 16 and 32 in turn: cls, obj,
+ * bbox, kps.
  * Recogniser: RGB, 112x112. The 7x7x64 map; then 7x1x512, the last layer applied to each row of the
- * map apart, without its bias.
+ * map apart, without its bias; then that bias, 1x1x512.
  * Photo checks: BGR, 80x80. Three logits. */
 #define NET_DETECTOR "detector.weights"
 #define NET_RECOGNISER "recogniser.weights"
@@ -27,6 +28,10 @@ struct tensor {
 struct net;
 
 struct net *net_open(const char *folder, const char *name, struct error *error);
+
+/* The same for a weights file in memory, which must be aligned as by malloc and outlive the net. */
+struct net *net_open_memory(const void *bytes, size_t size, struct error *error);
+
 void net_close(struct net *net);
 
 /* The SHA-256 of the makers' file that the weights came from. */

@@ -1,0 +1,51 @@
+/* What kernels are written in. The including file defines LANES, the floats in a vector, and
+ * TARGET, the attribute that allows its instructions. */
+#pragma once
+
+#include "net/step.h"
+
+typedef float vector __attribute__((vector_size(LANES * sizeof(float)), aligned(4), may_alias));
+typedef int32_t vector_bits __attribute__((vector_size(sizeof(vector))));
+
+/* Inlined, so that constant arguments unroll loops and arrays of vectors stay in registers. */
+#define INLINE static inline __attribute__((always_inline)) TARGET
+#define KERNEL static __attribute__((noinline)) TARGET
+#define UNROLLED _Pragma("GCC unroll 16")
+
+INLINE vector load(const float *from)
+{
+    return *(const vector *)from;
+}
+
+INLINE void store(float *to, vector value)
+{
+    *(vector *)to = value;
+}
+
+INLINE vector negative_part(vector value)
+{
+    vector_bits bits = (vector_bits)value;
+    return (vector)(bits & (bits >> 31));
+}
+
+/* PReLU. A slope of 0 makes it ReLU, and a slope of 1 leaves the value alone. */
+INLINE vector activate(vector value, vector slope)
+{
+    return value + negative_part(value) * (slope - 1);
+}
+
+INLINE vector greater(vector one, vector another)
+{
+    vector_bits first = one > another;
+    return (vector)(((vector_bits)one & first) | ((vector_bits)another & ~first));
+}
+
+INLINE float *cell_at(const struct map *map, ptrdiff_t row, ptrdiff_t column)
+{
+    return map->values + (row * map->width + column) * map->pitch;
+}
+
+INLINE int cell_count(const struct map *map)
+{
+    return map->height * map->width;
+}

@@ -1,0 +1,92 @@
+#include "tools/import/pack.h"
+
+#include <math.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "base/memory.h"
+
+/* Numbers this small change no output, but their products are subnormal, which many processors
+ * handle a hundred times more slowly. */
+static const float NEGLIGIBLE = 1e-15F;
+
+static float flushed(float value)
+{
+    return fabsf(value) < NEGLIGIBLE ? 0 : value;
+}
+
+static int weight_place(const struct node *node, int channel, int tap)
+{
+    if (node->layer.operation != OP_CONVOLUTION)
+        return tap * layer_pitch(&node->layer) + channel;
+    return (channel / CHANNEL_GROUP * node->depth + tap) * CHANNEL_GROUP + channel % CHANNEL_GROUP;
+}
+
+/* The power of two of which each weight must be a multiple, to fit in a byte. */
+static float byte_unit(const struct node *node)
+{
+    float greatest = 0;
+    for (int at = 0; at < node->layer.channels * node->depth; at++)
+        greatest = fmaxf(greatest, fabsf(node->weights[at]));
+    return exp2f(ceilf(log2f(greatest / -INT8_MIN)));
+}
+
+static int8_t exact_byte(float value)
+{
+    REQUIRE(value >= INT8_MIN && value <= INT8_MAX && value == truncf(value));
+    return (int8_t)value;
+}
+
+static void pack_numbers(const struct node *node, struct layer *layer, float *bias)
+{
+    float *slopes = bias + layer_pitch(layer), *weights = slopes + layer_pitch(layer);
+    if (layer->operation == OP_ROWS)
+        layer->gain = byte_unit(node);
+    for (int channel = 0; channel < layer->channels; channel++) {
+        bias[channel] = flushed(node->bias[channel]);
+        slopes[channel] = flushed(node->slopes[channel]);
+        for (int tap = 0; tap < node->depth; tap++) {
+            float weight = flushed(node->weights[channel * node->depth + tap]);
+            int place = weight_place(node, channel, tap);
+            if (layer->operation == OP_ROWS)
+                ((int8_t *)weights)[place] = exact_byte(weight / layer->gain);
+            else
+                weights[place] = weight;
+        }
+    }
+}
+
+static size_t numbers_size(const struct graph *graph, int index)
+{
+    const struct layer *layer = &graph->nodes[index].layer;
+    int sources = layer->input == NO_LAYER ? 0 : graph->nodes[layer->input].layer.channels;
+    return roundup(layer_numbers_size(layer, sources), (size_t)WEIGHTS_ALIGNMENT);
+}
+
+void *pack(const struct graph *graph, const uint8_t hash[NET_HASH_SIZE], size_t *size)
+{
+    size_t at = sizeof(struct weights_header) + (size_t)graph->node_count * sizeof(struct layer);
+    *size = at = roundup(at, (size_t)WEIGHTS_ALIGNMENT);
+    for (int index = 0; index < graph->node_count; index++)
+        *size += numbers_size(graph, index);
+
+    void *file = allocate(*size, 1);
+    struct weights_header *header = file;
+    *header = (struct weights_header){.magic = WEIGHTS_MAGIC,
+                                      .version = WEIGHTS_VERSION,
+                                      .size = (uint32_t)*size,
+                                      .least_side = graph->least_side,
+                                      .greatest_side = graph->greatest_side,
+                                      .layer_count = graph->node_count};
+    memcpy(header->hash, hash, sizeof header->hash);
+
+    struct layer *layers = (struct layer *)(header + 1);
+    for (int index = 0; index < graph->node_count; at += numbers_size(graph, index++)) {
+        layers[index] = graph->nodes[index].layer;
+        if (numbers_size(graph, index) > 0) {
+            layers[index].numbers = (uint32_t)at;
+            pack_numbers(&graph->nodes[index], &layers[index], (float *)file + at / sizeof(float));
+        }
+    }
+    return file;
+}

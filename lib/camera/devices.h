@@ -18,8 +18,14 @@ struct device {
     bool behind_closed_lid;
 };
 
-/* The nodes that capture video, infrared ones first. Returns their number. */
+/* The nodes that capture video, infrared ones first and loopback ones last. Returns their number.
+ */
 size_t devices_list(struct device devices[DEVICES_MAX]);
+
+/* The same, but only cameras whose identity is `wanted`. The others are not opened, so not woken.
+ */
+size_t devices_list_some(bool (*wanted)(const char *identity, const void *context),
+                         const void *context, struct device devices[DEVICES_MAX]);
 
 /* Describes the node at `path`, which may be a link. Fails if it does not capture video. */
 bool device_describe(const char *path, struct device *device, struct error *error);

@@ -3,6 +3,7 @@
 
 #include <cblas.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "net/vector.h"
 
@@ -10,102 +11,135 @@
  * operands, and are enough to keep two multipliers busy. */
 enum { GROUP_VECTORS = CHANNEL_GROUP / LANES, TILE_CELLS = 12 / GROUP_VECTORS };
 
-KERNEL void product(const struct step *step)
+/* What a sum starts from. `at` is the place of its cell. */
+INLINE vector first_term(const struct step *step, ptrdiff_t at, ptrdiff_t channel)
 {
-    const struct map input = step->input, result = step->result;
-    const struct numbers numbers = step->numbers;
-    const float *other = step->other.values;
-    ptrdiff_t cells = cell_count(&result);
-    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)cells, result.pitch, input.channels,
-                1, input.values, input.pitch, numbers.weights, result.pitch, 0, result.values,
-                result.pitch);
-    for (ptrdiff_t cell = 0; cell < cells; cell++)
-        for (int channel = 0; channel < result.pitch; channel += LANES) {
-            ptrdiff_t at = cell * result.pitch + channel;
-            vector sum = load(result.values + at) + load(numbers.bias + channel);
-            sum = activate(sum, load(numbers.slopes + channel));
-            if (other)
-                sum += load(other + at);
-            store(result.values + at, sum);
-        }
+    vector term = load(step->numbers.bias + channel);
+    if (step->other.values)
+        term += load(step->other.values + at + channel);
+    return term;
+}
+
+INLINE bool is_linear(const struct step *step)
+{
+    for (int channel = 0; channel < step->result.channels; channel++)
+        if (step->numbers.slopes[channel] != 1)
+            return false;
+    return true;
+}
+
+/* OpenBLAS adds to a result sooner than it clears one, so the bias goes in first. */
+KERNEL void product(const struct step step)
+{
+    const struct map input = step.input, result = step.result;
+    ptrdiff_t end = (ptrdiff_t)cell_count(&result) * result.pitch;
+    for (ptrdiff_t at = 0; at < end; at += result.pitch)
+        for (ptrdiff_t channel = 0; channel < result.pitch; channel += LANES)
+            store(result.values + at + channel, first_term(&step, at, channel));
+
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, cell_count(&result), result.pitch,
+                input.channels, 1, input.values, input.pitch, step.numbers.weights, result.pitch, 1,
+                result.values, result.pitch);
+
+    if (is_linear(&step))
+        return;
+    for (float *cell = result.values; cell < result.values + end; cell += result.pitch)
+        for (ptrdiff_t channel = 0; channel < result.pitch; channel += LANES)
+            store(cell + channel,
+                  activate(load(cell + channel), load(step.numbers.slopes + channel)));
 }
 
 /* `from` is the first cell's first input, and `at` is the place of its first result. */
-INLINE void convolve_tile(const struct step *step, const float *from, ptrdiff_t at, int channel,
-                          const int cells)
+INLINE void convolve_tile(const struct step *step, const float *from, ptrdiff_t at,
+                          ptrdiff_t channel, int kernel, const int cells)
 {
-    int kernel = step->layer->kernel;
     ptrdiff_t run = kernel * step->input.channels, pitch = step->result.pitch;
-    ptrdiff_t hop = step->layer->stride * step->input.pitch;
+    ptrdiff_t hop = step->layer.stride * step->input.pitch;
     const float *weights = (const float *)step->numbers.weights + channel * run * kernel;
 
     vector sums[TILE_CELLS][GROUP_VECTORS];
-    UNROLLED for (int cell = 0; cell < cells; cell++)
-        UNROLLED for (int part = 0; part < GROUP_VECTORS; part++) sums[cell][part] =
-            load(step->numbers.bias + channel + part * LANES);
+    UNROLLED
+    for (int cell = 0; cell < cells; cell++) {
+        UNROLLED
+        for (int part = 0; part < GROUP_VECTORS; part++)
+            sums[cell][part] = first_term(step, at + cell * pitch, channel + part * LANES);
+    }
 
     for (int row = 0; row < kernel; row++, from += step->input.width * step->input.pitch)
-        for (ptrdiff_t tap = 0; tap < run; tap++, weights += CHANNEL_GROUP)
-            UNROLLED for (int cell = 0; cell < cells; cell++)
-                UNROLLED for (int part = 0; part < GROUP_VECTORS; part++) sums[cell][part] +=
-                from[cell * hop + tap] * load(weights + part * LANES);
-
-    const float *other = step->other.values;
-    float *result = step->result.values;
-    UNROLLED for (int part = 0; part < GROUP_VECTORS; part++)
-    {
-        vector slope = load(step->numbers.slopes + channel + part * LANES);
-        UNROLLED for (int cell = 0; cell < cells; cell++)
-        {
-            ptrdiff_t to = at + cell * pitch + channel + part * LANES;
-            vector sum = activate(sums[cell][part], slope);
-            if (other)
-                sum += load(other + to);
-            store(result + to, sum);
+        for (ptrdiff_t tap = 0; tap < run; tap++, weights += CHANNEL_GROUP) {
+            UNROLLED
+            for (int cell = 0; cell < cells; cell++) {
+                UNROLLED
+                for (int part = 0; part < GROUP_VECTORS; part++)
+                    sums[cell][part] += from[cell * hop + tap] * load(weights + part * LANES);
+            }
         }
+
+    UNROLLED
+    for (int part = 0; part < GROUP_VECTORS; part++) {
+        vector slope = load(step->numbers.slopes + channel + part * LANES);
+        UNROLLED
+        for (int cell = 0; cell < cells; cell++)
+            store(step->result.values + at + cell * pitch + channel + part * LANES,
+                  activate(sums[cell][part], slope));
     }
 }
 
-INLINE void convolve_row(const struct step *step, int row, int width, const int cells)
+INLINE void convolve_row(const struct step *step, int row, int width, int kernel, const int cells)
 {
-    int stride = step->layer->stride;
+    int stride = step->layer.stride;
     for (int next = 0; next < width; next += cells) {
-        /* The last tile steps back over cells already done, rather than be ragged. */
-        int column = next + cells <= width ? next : width - cells;
+        int column = tile_start(next, cells, width);
         const float *from = cell_at(&step->input, row * stride, column * stride);
         ptrdiff_t at = cell_at(&step->result, row, column) - step->result.values;
-        for (int channel = 0; channel < step->result.pitch; channel += CHANNEL_GROUP)
-            convolve_tile(step, from, at, channel, cells);
+        for (ptrdiff_t channel = 0; channel < step->result.pitch; channel += CHANNEL_GROUP)
+            convolve_tile(step, from, at, channel, kernel, cells);
     }
 }
 
-KERNEL void convolution(const struct step *step)
+/* To a 1x1 kernel the whole map is one long row. */
+KERNEL void pointwise(const struct step step)
 {
-    /* To a 1x1 kernel the whole map is one long row. */
-    bool pointwise = step->layer->kernel == 1;
-    int height = pointwise ? 1 : step->result.height;
-    int width = cell_count(&step->result) / height;
-    for (int row = 0; row < height; row++)
-        if (width >= TILE_CELLS)
-            convolve_row(step, row, width, TILE_CELLS);
+    int width = cell_count(&step.result);
+    if (width % TILE_CELLS != 0 && width % 5 == 0 && width <= 100)
+        convolve_row(&step, 0, width, 1, MIN(5, TILE_CELLS));
+    else if (width >= TILE_CELLS)
+        convolve_row(&step, 0, width, 1, TILE_CELLS);
+    else
+        convolve_row(&step, 0, width, 1, 1);
+}
+
+KERNEL void convolution(const struct step step)
+{
+    if (step.layer.kernel == 1) {
+        pointwise(step);
+        return;
+    }
+    for (int row = 0; row < step.result.height; row++)
+        if (step.result.width >= TILE_CELLS)
+            convolve_row(&step, row, step.result.width, step.layer.kernel, TILE_CELLS);
         else
-            convolve_row(step, row, width, 1);
+            convolve_row(&step, row, step.result.width, step.layer.kernel, 1);
 }
 
-/* Each weight is used once, so fetching them is the whole cost, and they are kept as bytes. */
-KERNEL void rows(const struct step *step)
+/* Each weight is used once, so fetching them is much of the cost, and they are kept as bytes. */
+KERNEL void rows(const struct step step)
 {
-    const struct map input = step->input, result = step->result;
-    const int8_t *weights = step->numbers.weights;
-    for (int row = 0; row < input.height; row++) {
-        float *sums = cell_at(&result, row, 0);
-        memset(sums, 0, (size_t)result.pitch * sizeof *sums);
-        for (int column = 0; column < input.width; column++)
-            for (int source = 0; source < input.channels; source++, weights += result.pitch) {
-                float value = cell_at(&input, row, column)[source] * step->layer->gain;
-#pragma omp simd
-                for (int channel = 0; channel < result.pitch; channel++)
-                    sums[channel] += value * (float)weights[channel];
+    const struct map input = step.input, result = step.result;
+    const float *words = step.numbers.weights;
+    memset(result.values, 0, (size_t)result.height * (size_t)result.pitch * sizeof(float));
+    for (int cell = 0; cell < cell_count(&input); cell++)
+        for (int source = 0; source < input.channels; source += WORD_BYTES, words += result.pitch) {
+            float *sums = cell_at(&result, cell / input.width, 0), values[WORD_BYTES];
+            UNROLLED
+            for (int byte = 0; byte < WORD_BYTES; byte++)
+                values[byte] = cell_at(&input, 0, cell)[source + byte] * step.layer.gain;
+            for (ptrdiff_t channel = 0; channel < result.pitch; channel += LANES) {
+                vector sum = load(sums + channel);
+                UNROLLED
+                for (int byte = 0; byte < WORD_BYTES; byte++)
+                    sum += values[byte] * signed_byte(load(words + channel), byte);
+                store(sums + channel, sum);
             }
-    }
+        }
 }

@@ -8,14 +8,14 @@
 #include "net/depthwise.h"
 #include "net/vector.h"
 
-KERNEL void pixels(const struct step *step)
+KERNEL void pixels(const struct step step)
 {
-    const struct map result = step->result;
-    float gain = step->layer->gain, offset = step->layer->offset;
+    const struct map result = step.result;
+    float gain = step.layer.gain, offset = step.layer.offset;
     int run = (result.width - 2) * COLOURS;
     memset(result.values, 0, (size_t)cell_count(&result) * COLOURS * sizeof(float));
     for (int row = 0; row < result.height - 2; row++) {
-        const uint8_t *from = step->rgb + row * run;
+        const uint8_t *from = step.rgb + row * run;
         float *to = cell_at(&result, row + 1, 1);
 #pragma omp simd
         for (int at = 0; at < run; at++)
@@ -23,14 +23,14 @@ KERNEL void pixels(const struct step *step)
     }
 }
 
-KERNEL void constant(const struct step *step)
+KERNEL void constant(const struct step step)
 {
-    memcpy(step->result.values, step->numbers.bias, (size_t)step->result.pitch * sizeof(float));
+    memcpy(step.result.values, step.numbers.bias, (size_t)step.result.pitch * sizeof(float));
 }
 
-KERNEL void max_pool(const struct step *step)
+KERNEL void max_pool(const struct step step)
 {
-    const struct map input = step->input, result = step->result;
+    const struct map input = step.input, result = step.result;
     for (int row = 0; row < result.height; row++)
         for (int column = 0; column < result.width; column++) {
             const float *upper = cell_at(&input, 2 * row, 2 * column);
@@ -52,35 +52,35 @@ INLINE void copy_cells(const struct step *step, int shrink)
                    (size_t)result.pitch * sizeof(float));
 }
 
-KERNEL void enlarge(const struct step *step)
+KERNEL void enlarge(const struct step step)
 {
-    copy_cells(step, 2);
+    copy_cells(&step, 2);
 }
 
-KERNEL void output(const struct step *step)
+KERNEL void output(const struct step step)
 {
-    copy_cells(step, 1);
+    copy_cells(&step, 1);
 }
 
-KERNEL void add(const struct step *step)
+KERNEL void add(const struct step step)
 {
-    const struct map input = step->input, other = step->other, result = step->result;
+    const struct map input = step.input, other = step.other, result = step.result;
     for (int at = 0; at < cell_count(&result) * result.pitch; at += LANES)
         store(result.values + at, load(input.values + at) + load(other.values + at));
 }
 
-KERNEL void scale(const struct step *step)
+KERNEL void scale(const struct step step)
 {
-    const struct map input = step->input, other = step->other, result = step->result;
+    const struct map input = step.input, other = step.other, result = step.result;
     for (int cell = 0; cell < cell_count(&result); cell++)
         for (int at = 0; at < result.pitch; at += LANES)
             store(cell_at(&result, 0, cell) + at,
                   load(cell_at(&input, 0, cell) + at) * load(other.values + at));
 }
 
-KERNEL void sigmoid(const struct step *step)
+KERNEL void sigmoid(const struct step step)
 {
-    const struct map input = step->input, result = step->result;
+    const struct map input = step.input, result = step.result;
     memset(result.values, 0, (size_t)cell_count(&result) * (size_t)result.pitch * sizeof(float));
     for (int cell = 0; cell < cell_count(&result); cell++)
         for (int at = 0; at < result.channels; at++)
@@ -89,7 +89,7 @@ KERNEL void sigmoid(const struct step *step)
 
 static void run(const struct step *step)
 {
-    static void (*const kernels[OPERATION_COUNT])(const struct step *) = {
+    static void (*const kernels[OPERATION_COUNT])(struct step) = {
         [OP_PIXELS] = pixels,
         [OP_PRODUCT] = product,
         [OP_CONVOLUTION] = convolution,
@@ -104,5 +104,5 @@ static void run(const struct step *step)
         [OP_SIGMOID] = sigmoid,
         [OP_OUTPUT] = output,
     };
-    kernels[step->layer->operation](step);
+    kernels[step->layer.operation](*step);
 }

@@ -109,7 +109,7 @@ bool net_run(struct net *net, const uint8_t *rgb, int width, int height)
 
     for (int index = 0; index < net->weights.header->layer_count; index++) {
         const struct layer *layer = &net->weights.layers[index];
-        step_run(&(struct step){.layer = layer,
+        step_run(&(struct step){.layer = *layer,
                                 .numbers = weights_numbers(&net->weights, layer),
                                 .rgb = rgb,
                                 .input = map_of(net, layer->input),

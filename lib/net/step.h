@@ -11,7 +11,7 @@ struct map {
 
 /* A layer with all that it reads and writes. The result overlaps neither input. */
 struct step {
-    const struct layer *layer;
+    struct layer layer;
     struct numbers numbers;
     const uint8_t *rgb;
     struct map input, other, result; /* an absent input has no values */

@@ -6,11 +6,12 @@
 
 typedef float vector __attribute__((vector_size(LANES * sizeof(float)), aligned(4), may_alias));
 typedef int32_t vector_bits __attribute__((vector_size(sizeof(vector))));
+typedef uint32_t vector_words __attribute__((vector_size(sizeof(vector))));
 
 /* Inlined, so that constant arguments unroll loops and arrays of vectors stay in registers. */
 #define INLINE static inline __attribute__((always_inline)) TARGET
 #define KERNEL static __attribute__((noinline)) TARGET
-#define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED _Pragma("GCC unroll 32")
 
 INLINE vector load(const float *from)
 {
@@ -40,6 +41,13 @@ INLINE vector greater(vector one, vector another)
     return (vector)(((vector_bits)one & first) | ((vector_bits)another & ~first));
 }
 
+/* One of the four bytes in each lane, as a number. */
+INLINE vector signed_byte(vector words, int byte)
+{
+    vector_bits topmost = (vector_bits)((vector_words)words << (24 - 8 * byte));
+    return __builtin_convertvector(topmost >> 24, vector);
+}
+
 INLINE float *cell_at(const struct map *map, ptrdiff_t row, ptrdiff_t column)
 {
     return map->values + (row * map->width + column) * map->pitch;
@@ -48,4 +56,10 @@ INLINE float *cell_at(const struct map *map, ptrdiff_t row, ptrdiff_t column)
 INLINE int cell_count(const struct map *map)
 {
     return map->height * map->width;
+}
+
+/* The last tile of a row steps back over cells already done, rather than be ragged. */
+INLINE int tile_start(int next, int cells, int width)
+{
+    return next + cells <= width ? next : width - cells;
 }

@@ -67,7 +67,7 @@ static bool fits_inputs(const struct layer *layer, const struct layer *input,
         /* A row of a wider kernel is read as one run, so it must meet no padding. */
         return layer->operation == OP_CONVOLUTION && layer_pitch(input) == input->channels;
     case OP_ROWS:
-        return input && !other;
+        return input && !other && input->channels % WORD_BYTES == 0;
     case OP_DEPTHWISE:
         return feeds(input, layer) && !other && layer->kernel == DEPTHWISE_KERNEL;
     case OP_ADD:

@@ -11,7 +11,7 @@
 #define WEIGHTS_MAGIC "wmlrcnet"
 
 enum {
-    WEIGHTS_VERSION = 1,
+    WEIGHTS_VERSION = 2,
     WEIGHTS_ALIGNMENT = 64, /* bytes, of each layer's numbers */
     LAYER_LIMIT = 256,
     CHANNEL_LIMIT = 1024,
@@ -20,23 +20,24 @@ enum {
     COLOURS = 3,
     CHANNEL_GROUP = 16, /* cells are padded to whole groups, so that kernels meet no ragged ends */
     DEPTHWISE_KERNEL = 3,
+    WORD_BYTES = 4,
     NO_LAYER = -1,
 };
 
-/* The operations with weights end alike: add the bias, then scale what is negative by a slope.
+/* Filters end alike: add the bias and any `other`, then scale what is negative by a slope.
  * Their layouts are given in padded channels; "depth" is kernel x kernel x input channels. */
 enum operation {
     OP_PIXELS,      /* the image times `gain` plus `offset`, inside a border of one zero */
-    OP_PRODUCT,     /* a 1x1 convolution on OpenBLAS, plus `other` if any; [depth][channel] */
-    OP_CONVOLUTION, /* with no border, plus `other` if any; [group][depth][channel in group] */
-    OP_DEPTHWISE,   /* 3x3 with a border of zeros; [tap][channel] */
+    OP_PRODUCT,     /* a 1x1 convolution on OpenBLAS; [depth][channel] */
+    OP_CONVOLUTION, /* with no border; [group][depth][channel in group] */
+    OP_DEPTHWISE,   /* 3x3 with a border of zeros; [group][tap][channel in group] */
     OP_COLLAPSE,    /* depthwise, with a kernel as large as the map; [tap][channel] */
-    OP_ROWS,        /* a product for each row, by bytes times `gain`; [depth][channel]; no bias */
-    OP_CONSTANT,    /* one cell that holds the bias */
-    OP_MAX_POOL,    /* half the size */
-    OP_ENLARGE,     /* twice the size, by repeating cells */
-    OP_ADD,         /* plus `other` */
-    OP_SCALE,       /* each cell times the single cell of `other` */
+    OP_ROWS,     /* a bare product for each row, by bytes times `gain`; [depth / 4][channel][4] */
+    OP_CONSTANT, /* one cell that holds the bias */
+    OP_MAX_POOL, /* half the size */
+    OP_ENLARGE,  /* twice the size, by repeating cells */
+    OP_ADD,      /* plus `other` */
+    OP_SCALE,    /* each cell times the single cell of `other` */
     OP_SIGMOID,
     OP_OUTPUT, /* the input without its padding, kept for net_output */
     OPERATION_COUNT,

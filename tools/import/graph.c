@@ -99,6 +99,42 @@ void graph_activate(struct graph *graph, int node, const float *slopes)
         filter->slopes[channel] = slopes ? slopes[channel] : 0;
 }
 
+bool node_is_pointwise(const struct node *node)
+{
+    return node->layer.operation == OP_CONVOLUTION && node->layer.kernel == 1;
+}
+
+bool node_is_linear(const struct node *node)
+{
+    for (int channel = 0; channel < node->layer.channels; channel++)
+        if (node->slopes[channel] != 1)
+            return false;
+    return true;
+}
+
+static double dot(const float *row, const float *column, int count, int column_step)
+{
+    double sum = 0;
+    for (int at = 0; at < count; at++)
+        sum += (double)row[at] * column[at * column_step];
+    return sum;
+}
+
+void node_absorb(struct node *node, const struct node *earlier)
+{
+    int depth = earlier->depth;
+    float *weights = allocate((size_t)node->layer.channels, (size_t)depth * sizeof *weights);
+    for (int channel = 0; channel < node->layer.channels; channel++) {
+        const float *row = node->weights + channel * node->depth;
+        node->bias[channel] += (float)dot(row, earlier->bias, node->depth, 1);
+        for (int at = 0; at < depth; at++)
+            weights[channel * depth + at] =
+                (float)dot(row, earlier->weights + at, node->depth, depth);
+    }
+    node->weights = weights;
+    node->depth = depth;
+}
+
 char *text_of(struct cursor bytes)
 {
     return formatted("%.*s", (int)bytes.left, bytes.left ? (const char *)bytes.at : "");

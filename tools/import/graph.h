@@ -51,6 +51,12 @@ int graph_apply(struct graph *graph, enum operation operation, int input, int ot
 void graph_rescale(struct graph *graph, int node, int channel, double gain, double offset);
 void graph_activate(struct graph *graph, int node, const float *slopes);
 
+bool node_is_pointwise(const struct node *node);
+bool node_is_linear(const struct node *node);
+
+/* Makes a pointwise node do the work of `earlier`, a linear pointwise one, before its own. */
+void node_absorb(struct node *node, const struct node *earlier);
+
 /* A copy of bytes as a string. */
 char *text_of(struct cursor bytes);
 

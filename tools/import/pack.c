@@ -17,9 +17,16 @@ static float flushed(float value)
 
 static int weight_place(const struct node *node, int channel, int tap)
 {
-    if (node->layer.operation != OP_CONVOLUTION)
-        return tap * layer_pitch(&node->layer) + channel;
-    return (channel / CHANNEL_GROUP * node->depth + tap) * CHANNEL_GROUP + channel % CHANNEL_GROUP;
+    int pitch = layer_pitch(&node->layer), group = channel / CHANNEL_GROUP;
+    switch (node->layer.operation) {
+    case OP_CONVOLUTION:
+    case OP_DEPTHWISE:
+        return (group * node->depth + tap) * CHANNEL_GROUP + channel % CHANNEL_GROUP;
+    case OP_ROWS:
+        return (tap / WORD_BYTES * pitch + channel) * WORD_BYTES + tap % WORD_BYTES;
+    default:
+        return tap * pitch + channel;
+    }
 }
 
 /* The power of two of which each weight must be a multiple, to fit in a byte. */

@@ -2,9 +2,11 @@
 
 #include <sys/param.h>
 
-/* With fewer channels than this on either side, OpenBLAS spends longer copying its operands into
- * shape than our own kernel spends on the whole product. */
-enum { LARGE_CHANNELS = 128 };
+#include "tools/import/shortcut.h"
+
+/* OpenBLAS copies its operands into shape for each product. When the cells, the depth or the
+ * channels are fewer than this, that costs too large a share, and our own kernel does the work. */
+enum { LARGE_PRODUCT_SIDE = 128 };
 
 static int count_readers(const struct graph *graph, int node)
 {
@@ -41,20 +43,57 @@ static void fuse_additions(struct graph *graph)
         if (sum->operation != OP_ADD)
             continue;
         int later = MAX(sum->input, sum->other);
-        struct layer *filter = &graph->nodes[later].layer;
-        if (filter->operation == OP_CONVOLUTION && count_readers(graph, later) == 1) {
-            filter->other = MIN(sum->input, sum->other);
+        struct node *filter = &graph->nodes[later];
+        if (node_is_pointwise(filter) && node_is_linear(filter) &&
+            filter->layer.other == NO_LAYER && count_readers(graph, later) == 1) {
+            filter->layer.other = MIN(sum->input, sum->other);
             remove_node(graph, index, later);
         }
     }
+}
+
+/* Two products in a row, with nothing between them, are one. */
+static void merge_products(struct graph *graph)
+{
+    for (int index = graph->node_count - 1; index > 0; index--) {
+        struct node *node = &graph->nodes[index];
+        const struct node *before = node - 1;
+        if (node->layer.input == index - 1 && node_is_pointwise(node) &&
+            node_is_pointwise(before) && node_is_linear(before) &&
+            before->layer.other == NO_LAYER && count_readers(graph, index - 1) == 1 &&
+            node->layer.channels <= before->layer.channels) {
+            node_absorb(node, before);
+            remove_node(graph, index - 1, before->layer.input);
+        }
+    }
+}
+
+static void shortcut_stages(struct graph *graph)
+{
+    for (int index = graph->node_count - 1; index > 0; index--)
+        if (shortcut_stage(graph, index))
+            remove_node(graph, index, graph->nodes[index].layer.input);
+}
+
+/* In the node's result, for the smallest image. */
+static int count_cells(const struct graph *graph, int node)
+{
+    int side = graph->least_side;
+    for (; node != NO_LAYER; node = graph->nodes[node].layer.input) {
+        const struct layer *layer = &graph->nodes[node].layer;
+        if (layer->operation == OP_COLLAPSE)
+            return 1;
+        side /= layer->operation == OP_MAX_POOL ? 2 : layer->stride;
+    }
+    return side * side;
 }
 
 static void choose_products(struct graph *graph)
 {
     for (int index = 0; index < graph->node_count; index++) {
         struct node *node = &graph->nodes[index];
-        if (node->layer.operation == OP_CONVOLUTION && node->layer.kernel == 1 &&
-            MIN(node->depth, node->layer.channels) >= LARGE_CHANNELS)
+        int thinnest = MIN(MIN(node->depth, node->layer.channels), count_cells(graph, index));
+        if (node_is_pointwise(node) && thinnest >= LARGE_PRODUCT_SIDE)
             node->layer.operation = OP_PRODUCT;
     }
 }
@@ -62,5 +101,7 @@ static void choose_products(struct graph *graph)
 void simplify(struct graph *graph)
 {
     fuse_additions(graph);
+    merge_products(graph);
+    shortcut_stages(graph);
     choose_products(graph);
 }

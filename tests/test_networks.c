@@ -57,6 +57,7 @@ static void the_detector_matches_its_reference(void **state)
 {
     (void)state;
     static const int channels[] = {1, 1, 4, 10};
+    /* From ONNX Runtime. The means of obj are tiny, so they are compared in proportion. */
     static const double means[3][4] = {
         {0.45771, 7.9704e-07, 0.55103, 0.37852},
         {0.45540, 5.5901e-06, 0.73384, 0.59631},
@@ -129,6 +130,20 @@ static void a_size_that_does_not_suit_is_refused_and_leaves_no_output(void **sta
     net_close(recogniser);
 }
 
+static void networks_share_an_arena_without_disturbing_each_other(void **state)
+{
+    (void)state;
+    struct net *detector = open_network(NET_DETECTOR), *photo = open_network(NET_PHOTO_FAR);
+    assert_true(run_on_pattern(photo, 80, 80, true));
+    double before = sum_of(net_output(photo, 0));
+    assert_true(run_on_pattern(detector, 640, 480, true));
+    assert_null(net_output(photo, 0).values);
+    assert_true(run_on_pattern(photo, 80, 80, true));
+    net_close(detector);
+    assert_near(sum_of(shaped_output(photo, 0, 1, 1, 3)), before, 0);
+    net_close(photo);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -136,6 +151,7 @@ int main(void)
         cmocka_unit_test(the_modules_add_up_to_the_reference_embedding),
         cmocka_unit_test(the_photo_checks_match_their_references),
         cmocka_unit_test(a_size_that_does_not_suit_is_refused_and_leaves_no_output),
+        cmocka_unit_test(networks_share_an_arena_without_disturbing_each_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

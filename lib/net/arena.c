@@ -21,12 +21,25 @@ float *arena_reserve(size_t floats)
                              MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         if (mapping == MAP_FAILED)
             return NULL;
-        if (arena.mapping)
-            munmap(arena.mapping, arena.size + HUGE_PAGE_BYTES);
+        arena_release();
         arena.mapping = mapping;
         arena.start = mapping + (-(uintptr_t)mapping % HUGE_PAGE_BYTES);
         arena.size = size;
         madvise(arena.start, size, MADV_HUGEPAGE);
     }
     return (float *)arena.start;
+}
+
+void arena_warm(void)
+{
+    if (arena_reserve(0))
+        madvise(arena.start, arena.size, MADV_POPULATE_WRITE);
+}
+
+void arena_release(void)
+{
+    if (arena.mapping)
+        munmap(arena.mapping, arena.size + HUGE_PAGE_BYTES);
+    arena.mapping = arena.start = NULL;
+    arena.size = 0;
 }

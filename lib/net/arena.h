@@ -5,3 +5,8 @@
 
 /* At least `floats` of it, or NULL. What an earlier call returned may be gone. */
 float *arena_reserve(size_t floats);
+
+/* Does its page faults now. */
+void arena_warm(void);
+
+void arena_release(void);

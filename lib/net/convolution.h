@@ -3,7 +3,6 @@
 
 #include <cblas.h>
 #include <string.h>
-#include <sys/param.h>
 
 #include "net/vector.h"
 
@@ -97,29 +96,24 @@ INLINE void convolve_row(const struct step *step, int row, int width, int kernel
     }
 }
 
-/* To a 1x1 kernel the whole map is one long row. */
-KERNEL void pointwise(const struct step step)
+INLINE void convolve_in_tiles(const struct step *step, int height, int width, int kernel)
 {
-    int width = cell_count(&step.result);
-    if (width % TILE_CELLS != 0 && width % 5 == 0 && width <= 100)
-        convolve_row(&step, 0, width, 1, MIN(5, TILE_CELLS));
-    else if (width >= TILE_CELLS)
-        convolve_row(&step, 0, width, 1, TILE_CELLS);
-    else
-        convolve_row(&step, 0, width, 1, 1);
+    for (int row = 0; row < height; row++)
+        if (width % (TILE_CELLS - 1) == 0)
+            convolve_row(step, row, width, kernel, TILE_CELLS - 1);
+        else if (width >= TILE_CELLS)
+            convolve_row(step, row, width, kernel, TILE_CELLS);
+        else
+            convolve_row(step, row, width, kernel, 1);
 }
 
 KERNEL void convolution(const struct step step)
 {
-    if (step.layer.kernel == 1) {
-        pointwise(step);
-        return;
-    }
-    for (int row = 0; row < step.result.height; row++)
-        if (step.result.width >= TILE_CELLS)
-            convolve_row(&step, row, step.result.width, step.layer.kernel, TILE_CELLS);
-        else
-            convolve_row(&step, row, step.result.width, step.layer.kernel, 1);
+    /* To a 1x1 kernel the whole map is one long row. */
+    if (step.layer.kernel == 1)
+        convolve_in_tiles(&step, 1, cell_count(&step.result), 1);
+    else
+        convolve_in_tiles(&step, step.result.height, step.result.width, step.layer.kernel);
 }
 
 /* Each weight is used once, so fetching them is much of the cost, and they are kept as bytes. */

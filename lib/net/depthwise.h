@@ -9,7 +9,7 @@ enum { WIDEST_STRIP = 8, TAPS = DEPTHWISE_KERNEL * DEPTHWISE_KERNEL };
 
 /* A few neighbouring cells of one row of the result, and the cells of the input that they need. */
 struct strip {
-    const float *from; /* above the first result's centre, or in the nearest row that exists */
+    const float *from; /* in the first cell's middle column and the kernel's `first_row` */
     float *to;
     int first_row, end_row; /* of the kernel, less the rows that fall on the border */
     bool has_left, has_right;
@@ -73,6 +73,7 @@ INLINE void filter_map(const struct step *step, const int cells, const int strid
         }
 }
 
+/* The networks' maps are multiples of 8, 7 or 5 cells wide, so no cell is done twice. */
 INLINE void filter_in_strips(const struct step *step, const int stride)
 {
     int width = step->result.width;

@@ -16,8 +16,11 @@ struct net {
     void *mapping; /* NULL if the bytes are the caller's */
     size_t size;
     struct plan plan;
-    float *arena; /* NULL unless the last run succeeded */
+    float *arena; /* of its last run */
 };
+
+/* The network whose results are in this thread's arena, if any. */
+static _Thread_local const struct net *occupant;
 
 struct net *net_open_memory(const void *bytes, size_t size, struct error *error)
 {
@@ -71,7 +74,13 @@ struct net *net_open(const char *folder, const char *name, struct error *error)
 
 void net_close(struct net *net)
 {
-    if (net && net->mapping)
+    if (!net)
+        return;
+    if (!occupant || occupant == net) {
+        occupant = NULL;
+        arena_release();
+    }
+    if (net->mapping)
         munmap(net->mapping, net->size);
     free(net);
 }
@@ -85,6 +94,7 @@ void net_warm(struct net *net)
 {
     if (net->mapping)
         madvise(net->mapping, net->size, MADV_POPULATE_READ);
+    arena_warm();
 }
 
 static struct map map_of(const struct net *net, int index)
@@ -104,7 +114,8 @@ bool net_run(struct net *net, const uint8_t *rgb, int width, int height)
 {
     bool planned = plan_make(&net->plan, &net->weights, width, height);
     net->arena = planned ? arena_reserve(net->plan.arena_floats) : NULL;
-    if (!net->arena)
+    occupant = net->arena ? net : NULL;
+    if (!occupant)
         return false;
 
     for (int index = 0; index < net->weights.header->layer_count; index++) {
@@ -122,7 +133,7 @@ bool net_run(struct net *net, const uint8_t *rgb, int width, int height)
 struct tensor net_output(const struct net *net, size_t index)
 {
     size_t seen = 0;
-    for (int layer = 0; net->arena && layer < net->weights.header->layer_count; layer++)
+    for (int layer = 0; occupant == net && layer < net->weights.header->layer_count; layer++)
         if (net->weights.layers[layer].operation == OP_OUTPUT && seen++ == index) {
             struct map map = map_of(net, layer);
             return (struct tensor){map.height, map.width, map.channels, map.values};

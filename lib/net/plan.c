@@ -2,7 +2,7 @@
 
 #include <sys/param.h>
 
-enum { ARENA_LIMIT_FLOATS = 64 << 20, MAP_SIDE_LIMIT = 2 * SIDE_LIMIT };
+enum { ARENA_LIMIT_FLOATS = 64 << 20 };
 
 static struct place sized(int height, int width)
 {
@@ -45,7 +45,8 @@ static bool size_layer(struct plan *plan, const struct layer *layer, int index, 
     struct place result =
         result_size(layer, layer->input == NO_LAYER ? image : plan->places[layer->input]);
     plan->places[index] = result;
-    if (MIN(result.height, result.width) < 1 || MAX(result.height, result.width) > MAP_SIDE_LIMIT)
+    int64_t floats = (int64_t)result.height * result.width * layer_pitch(layer);
+    if (floats == 0 || floats > ARENA_LIMIT_FLOATS)
         return false;
     if (layer->other == NO_LAYER)
         return true;
@@ -70,11 +71,15 @@ static void find_last_readers(const struct weights *weights, int *last_readers)
 static size_t find_room(const struct plan *plan, const int *last_readers, int index, size_t floats)
 {
     size_t start = 0;
-    for (int earlier = 0; earlier < index; earlier++) {
-        const struct place *taken = &plan->places[earlier];
-        if (last_readers[earlier] >= index && taken->start < start + floats && start < taken->end) {
-            start = taken->end;
-            earlier = -1;
+    for (bool moved = true; moved;) {
+        moved = false;
+        for (int earlier = 0; earlier < index; earlier++) {
+            const struct place *taken = &plan->places[earlier];
+            if (last_readers[earlier] >= index && taken->start < start + floats &&
+                start < taken->end) {
+                start = taken->end;
+                moved = true;
+            }
         }
     }
     return start;
@@ -103,6 +108,8 @@ bool plan_make(struct plan *plan, const struct weights *weights, int width, int 
         place->start = find_room(plan, last_readers, index, floats);
         place->end = place->start + floats;
         plan->arena_floats = MAX(plan->arena_floats, place->end);
+        if (plan->arena_floats > ARENA_LIMIT_FLOATS)
+            return false;
     }
-    return plan->arena_floats <= ARENA_LIMIT_FLOATS;
+    return true;
 }

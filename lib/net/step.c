@@ -12,7 +12,7 @@ const struct kernels *const kernel_sets[] = {
 void step_run(const struct step *step)
 {
     const struct kernels *const *set = kernel_sets;
-    while (!(*set)->usable())
+    while (set[1] && !(*set)->usable())
         set++;
     (*set)->run(step);
 }

@@ -10,8 +10,10 @@ typedef uint32_t vector_words __attribute__((vector_size(sizeof(vector))));
 
 /* Inlined, so that constant arguments unroll loops and arrays of vectors stay in registers. */
 #define INLINE static inline __attribute__((always_inline)) TARGET
-#define KERNEL static __attribute__((noinline)) TARGET
 #define UNROLLED _Pragma("GCC unroll 32")
+
+/* Kernels take their step by value, so that the compiler knows that no store changes it. */
+#define KERNEL static TARGET
 
 INLINE vector load(const float *from)
 {

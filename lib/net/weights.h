@@ -15,7 +15,7 @@ enum {
     WEIGHTS_ALIGNMENT = 64, /* bytes, of each layer's numbers */
     LAYER_LIMIT = 256,
     CHANNEL_LIMIT = 1024,
-    KERNEL_LIMIT = 32,
+    KERNEL_LIMIT = 24,
     SIDE_LIMIT = 2048,
     COLOURS = 3,
     CHANNEL_GROUP = 16, /* cells are padded to whole groups, so that kernels meet no ragged ends */

@@ -1,8 +1,19 @@
 #include "tools/import/graph.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+
+void graph_clear(struct graph *graph)
+{
+    for (int index = 0; index < graph->node_count; index++) {
+        free(graph->nodes[index].weights);
+        free(graph->nodes[index].bias);
+        free(graph->nodes[index].slopes);
+    }
+    graph->node_count = graph->name_count = 0;
+}
 
 void graph_name(struct graph *graph, const char *name, int node)
 {
@@ -54,7 +65,7 @@ int graph_constant(struct graph *graph, int channels, const float *values)
 int graph_filter(struct graph *graph, int input, struct filter filter)
 {
     const struct layer *source = &graph->nodes[input].layer;
-    bool mixes = filter.operation == OP_CONVOLUTION || filter.operation == OP_ROWS;
+    bool mixes = filter.operation != OP_DEPTHWISE && filter.operation != OP_COLLAPSE;
     bool reversed = graph->bgr && source->operation == OP_PIXELS;
     int sources = mixes ? source->channels : 1, taps = filter.kernel * filter.kernel;
 
@@ -131,6 +142,7 @@ void node_absorb(struct node *node, const struct node *earlier)
             weights[channel * depth + at] =
                 (float)dot(row, earlier->weights + at, node->depth, depth);
     }
+    free(node->weights);
     node->weights = weights;
     node->depth = depth;
 }

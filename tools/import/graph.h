@@ -1,5 +1,5 @@
 /* A network as the readers build it, whatever format it came in. The readers see only files whose
- * hashes were checked, so anything unexpected ends the program. All memory lasts until then. */
+ * hashes were checked, so anything unexpected ends the program. */
 #pragma once
 
 #include <err.h>
@@ -31,11 +31,13 @@ struct graph {
 };
 
 struct filter {
-    enum operation operation; /* OP_CONVOLUTION, OP_DEPTHWISE, OP_COLLAPSE or OP_ROWS */
+    enum operation operation; /* one that has weights */
     int channels, kernel, stride;
     const float *weights; /* [channel][input channel][kernel row][kernel column] */
     const float *bias;    /* may be NULL */
 };
+
+void graph_clear(struct graph *graph);
 
 /* The makers' names for results. A node may have several. */
 void graph_name(struct graph *graph, const char *name, int node);
@@ -57,7 +59,7 @@ bool node_is_linear(const struct node *node);
 /* Makes a pointwise node do the work of `earlier`, a linear pointwise one, before its own. */
 void node_absorb(struct node *node, const struct node *earlier);
 
-/* A copy of bytes as a string. */
+/* A copy of bytes as a string. Like the next, it lasts until the program ends. */
 char *text_of(struct cursor bytes);
 
 /* A copy of the next `count` floats. */

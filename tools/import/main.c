@@ -9,15 +9,6 @@
 
 enum { SOURCE_LIMIT_BYTES = 64 << 20 };
 
-/* Memory is left for the end of the process to free. */
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/lsan_interface.h>
-__attribute__((visibility("default"))) int __lsan_is_turned_off(void)
-{
-    return 1;
-}
-#endif
-
 static struct cursor load(const char *path)
 {
     struct error error;
@@ -60,5 +51,7 @@ int main(int count, char **arguments)
         !file_replace(arguments[1], file, size, 0644, &error))
         errx(1, "%s", error.text);
     free(file);
-    return 0;
+    graph_clear(&graph);
+    /* The readers keep their copies to the end, which a leak checker would report on return. */
+    _Exit(0);
 }

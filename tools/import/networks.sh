@@ -61,7 +61,8 @@ import_network() {
     fi
 }
 
-for network in $(awk '!/^#/ && !seen[$1]++ { print $1 }' "$list"); do
+mapfile -t networks < <(awk '!/^#/ && !seen[$1]++ { print $1 }' "$list")
+for network in "${networks[@]}"; do
     import_network "$network"
 done
 

@@ -29,13 +29,13 @@ static int weight_place(const struct node *node, int channel, int tap)
     }
 }
 
-/* The power of two of which each weight must be a multiple, to fit in a byte. */
+/* The least power of two in units of which every weight is within the range of a byte. */
 static float byte_unit(const struct node *node)
 {
-    float greatest = 0;
+    float least = NEGLIGIBLE;
     for (int at = 0; at < node->layer.channels * node->depth; at++)
-        greatest = fmaxf(greatest, fabsf(node->weights[at]));
-    return exp2f(ceilf(log2f(greatest / -INT8_MIN)));
+        least = fmaxf(least, node->weights[at] / (node->weights[at] < 0 ? INT8_MIN : INT8_MAX));
+    return exp2f(ceilf(log2f(least)));
 }
 
 static int8_t exact_byte(float value)

@@ -52,7 +52,8 @@ static bool eliminate(double **rows, int size)
 static double *invert(const struct node *square)
 {
     int size = square->depth;
-    double *rows[CHANNEL_LIMIT], *cells = allocate((size_t)size * 2, (size_t)size * sizeof *cells);
+    double **rows = allocate((size_t)size, sizeof *rows);
+    double *cells = allocate((size_t)size * 2, (size_t)size * sizeof *cells);
     for (int row = 0; row < size; row++) {
         rows[row] = cells + row * 2 * size;
         for (int column = 0; column < size; column++)
@@ -66,6 +67,7 @@ static double *invert(const struct node *square)
             inverse[at] = rows[at / size][size + at % size];
     }
     free(cells);
+    free(rows);
     return inverse;
 }
 

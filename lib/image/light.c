@@ -8,11 +8,13 @@ enum {
     LIT_LEVEL = 32,  /* twice the black of video */
     LIT_PERCENT = 2, /* an infrared emitter lights a distant face and nothing else */
     PATCH_SIDE = 4,
-    CLIPPED_LEVEL = 250,
+    CLIPPED_LEVEL = 254,
+    FEWEST_PAIRS = GRID * GRID / 8,
 };
 
-/* The least spread of hue, in grey levels, that counts as colour: more than rounding leaves. */
-static const double COLOUR_LEVELS = 0.5;
+/* The least spread of hue that counts as colour: more grey levels than rounding leaves, and a
+ * larger share of the mean brightness than JPEG adds to a tint. */
+static const double COLOUR_LEVELS = 0.6, COLOUR_SHARE = 0.015;
 
 static int cell_centre(int cell, int size)
 {
@@ -41,16 +43,20 @@ enum { BRIGHTNESS, REDNESS, BLUENESS, AXES };
 static bool measure_patch(const struct image *image, int left, int top, double patch[AXES])
 {
     int red = 0, green = 0, blue = 0;
+    bool clipped = false;
     for (int y = top; y < top + PATCH_SIDE; y++) {
         const uint8_t *pixel = pixel_at(image, left, y);
-        for (int x = 0; x < PATCH_SIDE; x++, pixel += 3)
+        for (int x = 0; x < PATCH_SIDE; x++, pixel += 3) {
             red += pixel[0], green += pixel[1], blue += pixel[2];
+            for (int c = 0; c < 3; c++)
+                clipped |= pixel[c] >= CLIPPED_LEVEL;
+        }
     }
-    const int area = PATCH_SIDE * PATCH_SIDE, clipped = CLIPPED_LEVEL * area;
+    const int area = PATCH_SIDE * PATCH_SIDE;
     patch[BRIGHTNESS] = (red + green + blue) / (3.0 * area);
     patch[REDNESS] = (double)(red - green) / area;
     patch[BLUENESS] = (double)(blue - green) / area;
-    return red < clipped && green < clipped && blue < clipped;
+    return !clipped;
 }
 
 /* In a tinted grey picture hue is a straight function of brightness, and noise is not shared by
@@ -77,7 +83,7 @@ bool image_has_colour(const struct image *image)
                 (one[axis] * other[BRIGHTNESS] + other[axis] * one[BRIGHTNESS]) / 2;
         }
     }
-    if (count == 0)
+    if (count < FEWEST_PAIRS) /* in doubt, the answer that keeps the photo check on */
         return true;
     double contrast = fmax(shared[BRIGHTNESS] - pow(sums[BRIGHTNESS], 2) / count, count);
     double spread = 0;
@@ -85,5 +91,5 @@ bool image_has_colour(const struct image *image)
         double tint = with_brightness[axis] - sums[axis] * sums[BRIGHTNESS] / count;
         spread += shared[axis] - pow(sums[axis], 2) / count - tint * tint / contrast;
     }
-    return spread / count > COLOUR_LEVELS * COLOUR_LEVELS;
+    return spread / count > pow(fmax(COLOUR_LEVELS, COLOUR_SHARE * sums[BRIGHTNESS] / count), 2);
 }

@@ -32,12 +32,12 @@ static void print_json(const struct device *devices, size_t count)
     json_t *list = json_array();
     for (const struct device *device = devices; device < devices + count; device++)
         json_array_append_new(
-            list, json_pack("{ss ss ss ss sb sb sb sb}", "path", printable(device->path).text,
-                            "name", printable(device->name).text, "identity", device->identity,
-                            "formats", printable(device->formats).text, "infrared",
-                            device->infrared, "loopback", device->loopback, "behind_closed_lid",
-                            device->behind_closed_lid, "preferred",
-                            device == find_preferred(devices, count)));
+            list,
+            json_pack("{ss ss ss ss sb sb sb sb}", "path", printable(device->path).text, "name",
+                      printable(device->name).text, "identity", device->identity, "formats",
+                      printable(device->formats).text, "infrared", device->infrared, "loopback",
+                      device->loopback, "behind_closed_lid", device->behind_closed_lid, "preferred",
+                      device == find_preferred(devices, count)));
     json_dumpf(list, stdout, JSON_INDENT(2));
     putchar('\n');
     json_decref(list);

@@ -13,3 +13,4 @@ extern const char *config_path;
 __attribute__((format(printf, 1, 2))) int complain(const char *format, ...);
 
 /* A command parses its own arguments with argp; argv[0] is its full name, such as "wmlrc add". */
+int command_cameras(int argc, char **argv);

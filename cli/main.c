@@ -19,6 +19,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
     const char *summary;
 } commands[] = {
+    {"cameras", command_cameras, "List the cameras"},
     {NULL, NULL, NULL},
 };
 

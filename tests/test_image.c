@@ -121,7 +121,8 @@ static void turns_go_clockwise(void **state)
 static void colour_becomes_grey_and_back(void **state)
 {
     (void)state;
-    struct image image = image_convert(&(struct image){2, 1, 3, (uint8_t[]){255, 0, 0, 9, 9, 9}}, 1);
+    struct image image =
+        image_convert(&(struct image){2, 1, 3, (uint8_t[]){255, 0, 0, 9, 9, 9}}, 1);
     image_replace(&image, image_convert(&image, 3));
     assert_memory_equal(image.pixels, ((uint8_t[]){76, 76, 76, 9, 9, 9}), 6);
     image_free(&image);

@@ -118,9 +118,10 @@ static void a_photo_stands_upright_by_its_exif_tag(void **state)
 {
     (void)state;
     /* The stored corners that EXIF puts at the top left and the top right. */
-    static const uint8_t top_corners[][2] = {
-        [1] = {0, 1}, {1, 0}, {3, 2}, {2, 3}, {0, 2}, {2, 0}, {3, 1}, {1, 3}};
-    struct image stored = image_resize(&(struct image){2, 2, 1, (uint8_t[]){0, 64, 128, 192}}, 64, 32);
+    static const uint8_t top_corners[][2] = {[1] = {0, 1}, {1, 0}, {3, 2}, {2, 3},
+                                             {0, 2},       {2, 0}, {3, 1}, {1, 3}};
+    struct image stored =
+        image_resize(&(struct image){2, 2, 1, (uint8_t[]){0, 64, 128, 192}}, 64, 32);
     for (int tag = 1; tag <= 8; tag++) {
         struct bytes file = pack_jpeg(&stored, (struct jpeg_style){.orientation = tag});
         struct image image = decoded(file, IMAGE_FULL_SIZE);

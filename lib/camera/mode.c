@@ -8,7 +8,7 @@
 enum { WANTED_WIDTH = 640, WANTED_HEIGHT = 480 };
 
 /* Costs are in doublings of the work that a frame takes. */
-static const double COST_OF_HALVING_PIXELS = 4, COST_OF_HALVING_RATE = 2, COST_OF_JPEG = 0.5,
+static const double COST_OF_HALVING_PIXELS = 3, COST_OF_HALVING_RATE = 2, COST_OF_JPEG = 0.5,
                     COST_OF_GREY = 100;
 
 struct search {

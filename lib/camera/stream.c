@@ -213,12 +213,8 @@ static bool map_buffers(struct stream *stream)
 static enum camera_status set_up(struct stream *stream, struct error *error)
 {
     struct v4l2_format format = {.type = V4L2_BUF_TYPE_VIDEO_CAPTURE};
-    if (!find_mode(stream, &format.fmt.pix)) {
-        if (errno != EINVAL)
-            return explain("list its formats", error);
-        error_set(error, "the camera offers no format that can be read");
-        return CAMERA_FAILED;
-    }
+    if (!find_mode(stream, &format.fmt.pix))
+        return explain("offer a format that can be read", error);
     if (!ask(stream, VIDIOC_S_FMT, &format))
         return explain("set its format", error);
     if (!unpacker_init(&stream->unpacker, &format.fmt.pix, error))

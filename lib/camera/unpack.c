@@ -11,7 +11,7 @@ bool unpacker_init(struct unpacker *unpacker, const struct v4l2_pix_format *pict
 {
     const struct format *format = format_find(picture->pixelformat);
     if (!format)
-        return FAIL(error, "the camera would not change to a format that can be read");
+        return FAIL(error, "the camera offers no format that can be read");
     if (picture->width < 2 || picture->width > FRAME_SIDE_MAX || picture->height < 2 ||
         picture->height > FRAME_SIDE_MAX)
         return FAIL(error, "the camera's frames are %ux%u, and a side must be 2 to %d pixels",

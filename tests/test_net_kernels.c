@@ -1,6 +1,9 @@
 /* Each operation, in each set of kernels that this processor can run, against a plain reference. */
 #include <math.h>
+#include <spawn.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
 
 #include "base/memory.h"
 #include "base/random.h"
@@ -223,24 +226,44 @@ static void try_once(enum operation operation, size_t set)
         free(owned[index]);
 }
 
+static void try_in_every_set(enum operation operation)
+{
+    int tried = 0;
+    for (size_t set = 0; kernel_sets[set]; set++)
+        for (int trial = 0; trial < TRIALS && kernel_sets[set]->usable(); trial++, tried++)
+            try_once(operation, set);
+    assert_true(tried >= TRIALS);
+}
+
 static void every_operation_agrees_with_its_reference_on_odd_shapes(void **state)
 {
     (void)state;
-    int sets_tried = 0;
-    for (size_t set = 0; kernel_sets[set]; set++) {
-        if (!kernel_sets[set]->usable())
-            continue;
-        sets_tried++;
-        for (int trial = 0; trial < TRIALS * OPERATION_COUNT; trial++)
-            try_once((enum operation)(trial % OPERATION_COUNT), set);
-    }
-    assert_true(sets_tried > 0);
+    for (int operation = 0; operation < OPERATION_COUNT; operation++)
+        try_in_every_set((enum operation)operation);
 }
 
-int main(void)
+/* OpenBLAS chooses its kernels as it is loaded, so this takes a new process. */
+static void products_agree_too_when_openblas_does_not_know_the_processor(void **state)
 {
+    (void)state;
+    char *arguments[] = {"test_net_kernels", "products", NULL};
+    char *environment[] = {"OPENBLAS_CORETYPE=Prescott", NULL};
+    pid_t child;
+    int status;
+    assert_int_equal(posix_spawn(&child, "/proc/self/exe", NULL, NULL, arguments, environment), 0);
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+}
+
+int main(int count, char **arguments)
+{
+    if (count > 1 && strcmp(arguments[1], "products") == 0) {
+        try_in_every_set(OP_PRODUCT);
+        return 0;
+    }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_operation_agrees_with_its_reference_on_odd_shapes),
+        cmocka_unit_test(products_agree_too_when_openblas_does_not_know_the_processor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

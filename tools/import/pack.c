@@ -34,7 +34,8 @@ static float byte_unit(const struct node *node)
 {
     float least = NEGLIGIBLE;
     for (int at = 0; at < node->layer.channels * node->depth; at++)
-        least = fmaxf(least, node->weights[at] / (float)(node->weights[at] < 0 ? INT8_MIN : INT8_MAX));
+        least =
+            fmaxf(least, node->weights[at] / (float)(node->weights[at] < 0 ? INT8_MIN : INT8_MAX));
     return exp2f(ceilf(log2f(least)));
 }
 

@@ -63,6 +63,14 @@ a_folder_that_lacks_a_file_gives_the_other_networks() {
     [[ ! -e $scratch/build/photo-near.weights ]]
 }
 
+a_later_build_that_names_no_folder_keeps_the_weights() {
+    copy_sources
+    exits 0 import "$scratch/my networks"
+    exits 0 import
+    never_says curl
+    same_as_built "${networks[@]}"
+}
+
 a_changed_file_is_an_error_even_after_a_good_build() {
     copy_sources
     exits 0 import "$scratch/my networks"
@@ -82,5 +90,6 @@ a_wrong_download_is_neither_parsed_nor_kept() {
 tell downloads_once_and_gives_the_same_bytes_each_time \
     without_networks_the_build_succeeds_and_says_what_is_missing \
     a_folder_that_lacks_a_file_gives_the_other_networks \
+    a_later_build_that_names_no_folder_keeps_the_weights \
     a_changed_file_is_an_error_even_after_a_good_build \
     a_wrong_download_is_neither_parsed_nor_kept

@@ -35,11 +35,13 @@ download() {
 }
 
 import_network() {
-    local network=$1 name hash path file files=() hashes=() whole=true
+    local network=$1 name hash path file files=() hashes=() whole=true current=false
+    local weights=$build/$network.weights
+    [[ $weights -nt $importer && $weights -nt $list ]] && current=true
     while read -r name hash path; do
         [[ $name == "$network" ]] || continue
         file=$folder/${path##*/}
-        if [[ ! -f $file ]] && $may_download; then
+        if [[ ! -f $file ]] && ! $current && $may_download; then
             download "$url/$path" "$file" "$hash"
         fi
         if [[ -f $file ]]; then
@@ -50,8 +52,7 @@ import_network() {
         fi
     done <"$list"
 
-    local weights=$build/$network.weights
-    if [[ $weights -nt $importer && $weights -nt $list ]]; then
+    if $current; then
         return
     elif $whole; then
         "$importer" "$weights" "${hashes[0]}" "${files[@]}"

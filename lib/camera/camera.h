@@ -22,7 +22,8 @@ struct camera {
 };
 
 /* Takes over the non-blocking `fd`, negotiates a format and starts the stream, without waiting for
- * a frame. After this returns the camera opens no file, so a sandbox can be sealed. */
+ * a frame. After this returns the camera opens no file, so a sandbox can be sealed: it needs
+ * only poll() and, on `fd`, the ioctls DQBUF, QBUF, QUERYBUF, STREAMOFF and STREAMON. */
 enum camera_status camera_from_device(int fd, struct camera **camera, struct error *error);
 
 /* Each frame is read from the descriptor that `next_photo` returns, which is then closed.

@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/deadline.h"
 #include "base/memory.h"
@@ -163,7 +164,8 @@ static void close_stream(struct camera *camera)
 }
 
 /* libv4l2's conversions mishandle padding and deep grey, so they serve only the cameras that have
- * no format from formats.h. It can be told so only on opening, hence the second descriptor. */
+ * no format from formats.h. It can be told so only on opening, so the descriptor is then
+ * closed and put back, under the number that the sandbox knows. */
 static bool find_mode(struct stream *stream, struct v4l2_pix_format *mode)
 {
     if (v4l2_fd_open(stream->fd, V4L2_DISABLE_CONVERSION) < 0)
@@ -172,7 +174,8 @@ static bool find_mode(struct stream *stream, struct v4l2_pix_format *mode)
         return true;
     int copy = fcntl(stream->fd, F_DUPFD_CLOEXEC, 0);
     v4l2_close(stream->fd);
-    stream->fd = copy;
+    stream->fd = dup3(copy, stream->fd, O_CLOEXEC);
+    close(copy);
     return v4l2_fd_open(stream->fd, 0) >= 0 && mode_choose(stream->fd, mode);
 }
 

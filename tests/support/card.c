@@ -31,14 +31,20 @@ struct image card_new(int width, int height)
     return card;
 }
 
-static void assert_band(const struct image *frame, int half, bool reversed)
+static uint8_t luma_by_bt709(const uint8_t *rgb)
+{
+    return (uint8_t)((2126 * rgb[0] + 7152 * rgb[1] + 722 * rgb[2]) / 10000);
+}
+
+static void assert_band(const struct image *frame, int half, bool reversed,
+                        uint8_t (*luma)(const uint8_t *rgb))
 {
     for (int y = (4 * half + 1) * frame->height / 8; y < (4 * half + 3) * frame->height / 8; y++)
         for (int bar = 0; bar < BARS; bar++) {
             const uint8_t *seen = pixel_at(frame, (2 * bar + 1) * frame->width / (2 * BARS), y);
             const uint8_t *colour = bars[reversed ? BARS - 1 - bar : bar];
             for (int c = 0; c < frame->channels; c++) {
-                int wanted = frame->channels == 1 ? image_luma(colour) : colour[c];
+                int wanted = frame->channels == 1 ? luma(colour) : colour[c];
                 if (abs(seen[c] - wanted) > TOLERANCE_LEVELS)
                     fail_msg("row %d, bar %d, channel %d: %d, not %d", y, bar, c, seen[c], wanted);
             }
@@ -48,15 +54,15 @@ static void assert_band(const struct image *frame, int half, bool reversed)
 void assert_card(const struct image *frame)
 {
     assert_non_null(frame->pixels);
-    assert_band(frame, 0, false);
-    assert_band(frame, 1, true);
+    assert_band(frame, 0, false, image_luma);
+    assert_band(frame, 1, true, image_luma);
 }
 
 void assert_bars(const struct image *frame)
 {
     assert_non_null(frame->pixels);
-    assert_band(frame, 0, false);
-    assert_band(frame, 1, false);
+    assert_band(frame, 0, false, luma_by_bt709);
+    assert_band(frame, 1, false, luma_by_bt709);
 }
 
 /* Y, U or V by BT.601, in the range of video. */

@@ -14,7 +14,7 @@ struct image card_new(int width, int height);
 /* The frame shows the card, in colour or in grey according to its channels. */
 void assert_card(const struct image *frame);
 
-/* The frame shows the upper bars all the way down. */
+/* The frame shows the upper bars all the way down, as vivid draws them. */
 void assert_bars(const struct image *frame);
 
 /* An RGB image as a frame in a V4L2 format, with `padding` bytes after each row. MJPEG comes

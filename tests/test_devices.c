@@ -26,8 +26,8 @@ static struct node {
     int number, index;
     const char *formats;
     uint32_t capabilities;
-    dev_t device;
     int times_asked;
+    dev_t device;
 } nodes[COUNT_OF(stand_ins)];
 static size_t node_count;
 

@@ -143,7 +143,7 @@ void studio_feed(int node, uint32_t format, const struct image *scenes, size_t c
         .type = V4L2_BUF_TYPE_VIDEO_OUTPUT,
         .fmt.pix = {STUDIO_WIDTH, STUDIO_HEIGHT, format, V4L2_FIELD_NONE},
     };
-    struct bytes frames[SCENES_MAX];
+    struct bytes frames[SCENES_MAX] = {0};
     assert_in_range(count, 1, SCENES_MAX);
     for (size_t i = 0; i < count; i++)
         frames[i] = pack_frame(&scenes[i], format, 0, &picture.fmt.pix.bytesperline);

@@ -10,7 +10,7 @@
 #include "base/memory.h"
 #include "tests/support/testing.h"
 
-enum { BARS = 8, TOLERANCE_LEVELS = 5 };
+enum { BARS = 8, SPOTS_A_BAR = 8, TOLERANCE_LEVELS = 5 };
 
 static const uint8_t bars[BARS][3] = {{255, 255, 255}, {255, 255, 0}, {0, 255, 255}, {0, 255, 0},
                                       {255, 0, 255},   {255, 0, 0},   {0, 0, 255},   {0, 0, 0}};
@@ -40,10 +40,11 @@ static void assert_band(const struct image *frame, int half, bool reversed,
                         uint8_t (*luma)(const uint8_t *rgb))
 {
     for (int y = (4 * half + 1) * frame->height / 8; y < (4 * half + 3) * frame->height / 8; y++)
-        for (int bar = 0; bar < BARS; bar++) {
-            const uint8_t *seen = pixel_at(frame, (2 * bar + 1) * frame->width / (2 * BARS), y);
+        for (int spot = 0; spot < BARS * SPOTS_A_BAR; spot++) {
+            int bar = spot / SPOTS_A_BAR, centre = (2 * bar + 1) * frame->width / (2 * BARS);
+            const uint8_t *seen = pixel_at(frame, centre + spot % SPOTS_A_BAR - SPOTS_A_BAR / 2, y);
             const uint8_t *colour = bars[reversed ? BARS - 1 - bar : bar];
-            for (int c = 0; c < frame->channels; c++) {
+            for (int c = 0; c < (frame->channels == 1 ? 1 : 3); c++) {
                 int wanted = frame->channels == 1 ? luma(colour) : colour[c];
                 if (abs(seen[c] - wanted) > TOLERANCE_LEVELS)
                     fail_msg("row %d, bar %d, channel %d: %d, not %d", y, bar, c, seen[c], wanted);

@@ -3,12 +3,23 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
 
-enum { FILE_BYTES_MAX = 64 * 1024 };
+bool services_are_trusted(const struct stat *status)
+{
+    return S_ISREG(status->st_mode) && (status->st_uid == 0 || status->st_uid == geteuid()) &&
+           !(status->st_mode & S_IWOTH) && status->st_size <= SERVICES_BYTES_MAX;
+}
+
+char *services_name_in(char *line)
+{
+    char *name = text_after_bom(line);
+    name += strspn(name, " \t");
+    name[strcspn(name, " \t\r\n#")] = '\0';
+    return name;
+}
 
 bool services_find(const char *path, bool (*visit)(const char *service, void *context),
                    void *context)
@@ -17,16 +28,12 @@ bool services_find(const char *path, bool (*visit)(const char *service, void *co
     if (!file)
         return false;
     struct stat status;
-    bool trusted = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) &&
-                   (status.st_uid == 0 || status.st_uid == geteuid()) &&
-                   !(status.st_mode & S_IWOTH) && status.st_size <= FILE_BYTES_MAX;
+    bool trusted = fstat(fileno(file), &status) == 0 && services_are_trusted(&status);
     bool found = false;
     char *line = NULL;
     size_t size = 0;
     while (trusted && !found && getline(&line, &size, file) > 0) {
-        char *name = text_after_bom(line);
-        name += strspn(name, " \t");
-        name[strcspn(name, " \t\r\n#")] = '\0';
+        const char *name = services_name_in(line);
         found = *name && visit(name, context);
     }
     free(line);
@@ -36,7 +43,7 @@ bool services_find(const char *path, bool (*visit)(const char *service, void *co
 
 static bool is_wanted(const char *service, void *wanted)
 {
-    return strcmp(service, wanted) == 0;
+    return strcasecmp(service, wanted) == 0; /* libpam ignores case too */
 }
 
 bool services_include(const char *path, const char *service)

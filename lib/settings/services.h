@@ -3,8 +3,16 @@
 #pragma once
 
 #include <stdbool.h>
+#include <sys/stat.h>
 
 #define SERVICES_PATH "/etc/wmlrc/services"
+
+enum { SERVICES_BYTES_MAX = 64 * 1024 };
+
+bool services_are_trusted(const struct stat *status);
+
+/* Cuts the line down to its name, which may be empty. */
+char *services_name_in(char *line);
 
 /* Calls `visit` with each name until it returns true, and returns whether it did.
  * A file that is missing, or that another user could change, lists nothing. */

@@ -40,7 +40,7 @@ static bool read_number(struct cursor *cursor, uint32_t *number, struct error *e
 
 static uint8_t scaled(uint32_t sample, uint32_t white)
 {
-    return sample >= white ? UINT8_MAX : (uint8_t)((sample * UINT8_MAX + white / 2) / white);
+    return (uint8_t)(((sample < white ? sample : white) * UINT8_MAX + white / 2) / white);
 }
 
 static bool read_plain(struct cursor *cursor, uint32_t white, struct image *image,

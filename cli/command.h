@@ -14,3 +14,4 @@ __attribute__((format(printf, 1, 2))) int complain(const char *format, ...);
 
 /* A command parses its own arguments with argp; argv[0] is its full name, such as "wmlrc add". */
 int command_cameras(int argc, char **argv);
+int command_eval_identify(int argc, char **argv);

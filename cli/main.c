@@ -20,6 +20,7 @@ static const struct command {
     const char *summary;
 } commands[] = {
     {"cameras", command_cameras, "List the cameras"},
+    {"eval identify", command_eval_identify, "Measure the papers' methods on lists of faces"},
     {NULL, NULL, NULL},
 };
 

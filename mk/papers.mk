@@ -1,0 +1,11 @@
+# `make papers AR=DIR` prints the tables of docs/papers.md. DIR holds the cropped AR faces.
+
+# To make, AR also names the archiver.
+ifneq ($(filter papers,$(MAKECMDGOALS)),)
+AR_FACES := $(if $(filter command,$(origin AR)),$(AR))
+override AR := ar
+endif
+
+.PHONY: papers
+papers: $(BUILD)/wmlrc
+	@tools/papers '$(BUILD)/wmlrc' '$(AR_FACES)' '$(FACES)'

@@ -18,8 +18,8 @@ enum {
     WIRE_SERVICE_SIZE = 64,
     WIRE_PHOTOS_MAX = 100,
     WIRE_TIMEOUT_MAX = 120, /* seconds of looking */
-    PREVIEW_WIDTH = 64,
-    PREVIEW_HEIGHT = 48,
+    PREVIEW_WIDTH = 48,
+    PREVIEW_HEIGHT = 36,
 };
 
 enum request_kind {

@@ -1,0 +1,66 @@
+#include "enrolld/presence.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <systemd/sd-login.h>
+#include <unistd.h>
+
+static bool is_at_desk(const char *session)
+{
+    char *seat = NULL;
+    bool at_desk = sd_session_is_active(session) > 0 && sd_session_is_remote(session) == 0 &&
+                   sd_session_get_seat(session, &seat) >= 0;
+    free(seat);
+    return at_desk;
+}
+
+static void survey_sessions(struct presence *presence)
+{
+    char **sessions = NULL;
+    int count = sd_uid_get_sessions(presence->caller, 0, &sessions);
+    presence->unknown = count < 0;
+    for (int i = 0; i < count; i++) {
+        presence->owns_desk |= is_at_desk(sessions[i]);
+        presence->owns_remote |= sd_session_is_remote(sessions[i]) != 0;
+        free(sessions[i]);
+    }
+    free(sessions);
+}
+
+struct presence presence_of(const struct peer *peer)
+{
+    struct presence presence = {.logind = access("/run/systemd/seats", F_OK) == 0,
+                                .caller = peer->caller};
+    if (!presence.logind)
+        return presence;
+
+    char *session = NULL;
+    int result = sd_pid_get_session(peer->pid, &session);
+    if (result >= 0) {
+        presence.in_session = true;
+        presence.session_at_desk = is_at_desk(session);
+        free(session);
+    } else if (result == -ENODATA) {
+        /* A root process under a user's service manager was started by that user. */
+        uid_t owner;
+        if (presence.caller == 0 && sd_pid_get_owner_uid(peer->pid, &owner) >= 0)
+            presence.caller = owner;
+        survey_sessions(&presence);
+    } else {
+        presence.unknown = true;
+    }
+    return presence;
+}
+
+bool presence_suffices(struct presence presence, uid_t account)
+{
+    if (presence.unknown)
+        return false;
+    if (!presence.logind)
+        return presence.caller == 0 || presence.caller == account;
+    if (presence.in_session)
+        return presence.session_at_desk;
+    /* login and greeters are root and have no session yet. Terminals and tmux have none either, and
+     * could as well have been reached from a remote session of the same user. */
+    return presence.caller == 0 || (presence.owns_desk && !presence.owns_remote);
+}

@@ -1,0 +1,19 @@
+/* Whether a caller is at this machine's desk. One who is not would be let in on the face of
+ * whoever is. */
+#pragma once
+
+#include "enrolld/peer.h"
+
+/* What logind says of a caller. */
+struct presence {
+    bool logind; /* it is running; if not, the rest is false */
+    bool unknown; /* it could not be asked */
+    uid_t caller;
+    bool in_session, session_at_desk; /* the process's own: active, local and on a seat */
+    bool owns_desk, owns_remote;      /* among all of the caller's sessions */
+};
+
+struct presence presence_of(const struct peer *peer);
+
+/* Whether that caller may have the camera look for `account`. */
+bool presence_suffices(struct presence presence, uid_t account);

@@ -1,0 +1,102 @@
+#include "enrolld/spawn.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "enrolld/account.h"
+#include "wire/packet.h"
+
+enum { VARIABLES_MAX = 8 };
+
+static bool choose_account(struct setup *setup, struct error *error)
+{
+    struct account account = {0};
+    if (geteuid() == 0 && !account_find("wmlrc", &account) && !account_find("nobody", &account))
+        return FAIL(error, "the worker needs an account named wmlrc; run systemd-sysusers");
+    setup->uid = account.uid;
+    setup->gid = account.gid;
+    return true;
+}
+
+/* libv4l2 and the loader obey the environment, so only OpenBLAS's choice of kernels is passed on. */
+static void choose_environment(char *variables[VARIABLES_MAX + 1])
+{
+    size_t count = 0;
+    for (char **variable = environ; *variable && count < VARIABLES_MAX; variable++)
+        if (strncmp(*variable, "OPENBLAS_", strlen("OPENBLAS_")) == 0)
+            variables[count++] = *variable;
+    variables[count] = NULL;
+}
+
+static int run(pid_t *pid, char *program, int socket)
+{
+    char *variables[VARIABLES_MAX + 1];
+    choose_environment(variables);
+    posix_spawn_file_actions_t actions;
+    int result = posix_spawn_file_actions_init(&actions);
+    if (result)
+        return result;
+    result = posix_spawn_file_actions_adddup2(&actions, socket, WORKER_SOCKET);
+    for (int fd = 0; !result && fd < WORKER_SOCKET; fd++)
+        result = posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
+    if (!result)
+        result = posix_spawn_file_actions_addclosefrom_np(&actions, WORKER_SOCKET + 1);
+    if (!result)
+        result = posix_spawn(pid, program, &actions, NULL, (char *[]){program, NULL}, variables);
+    posix_spawn_file_actions_destroy(&actions);
+    return result;
+}
+
+bool worker_spawn(struct worker *worker, struct setup *setup, struct error *error)
+{
+    int pair[2];
+    if (socketpair(AF_UNIX, PACKET_SOCKET_TYPE, 0, pair) != 0)
+        return FAIL(error, "cannot make a socket for the worker: %m");
+    char *program = formatted("%s/" WORKER_PROGRAM, file_program_folder());
+    pid_t pid = 0;
+    errno = run(&pid, program, pair[1]);
+    bool started = errno == 0 || FAIL(error, "cannot start %s: %m", program);
+    free(program);
+    close(pair[1]);
+    if (!started) {
+        close(pair[0]);
+        return false;
+    }
+    *worker = (struct worker){.pid = pid, .socket = pair[0]};
+    return choose_account(setup, error); /* while the worker's libraries load */
+}
+
+void worker_kill(struct worker *worker)
+{
+    if (worker->pid <= 0)
+        return;
+    kill(worker->pid, SIGKILL);
+    close(worker->socket);
+    *worker = (struct worker){0};
+}
+
+void worker_autopsy(struct worker *worker, struct error *error)
+{
+    pid_t pid = worker->pid;
+    int status = 0;
+    worker_kill(worker);
+    waitpid(pid, &status, 0);
+    if (WIFSIGNALED(status))
+        error_set(error, "the worker died: %s", strsignal(WTERMSIG(status)));
+    else
+        error_set(error, "the worker ended with status %d", WEXITSTATUS(status));
+}
+
+void workers_reap(void)
+{
+    while (wait(NULL) > 0)
+        continue;
+}

@@ -1,0 +1,119 @@
+/* The worker: the only process of a login that sees frames. It turns them into sightings. */
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "base/deadline.h"
+#include "enrolld/worker/preview.h"
+#include "enrolld/worker/protocol.h"
+#include "enrolld/worker/sandbox.h"
+#include "wire/packet.h"
+
+/* The service ends us at the deadline; waiting a little longer leaves the verdict to it. */
+static const double grace_seconds = 1;
+
+struct worker {
+    struct setup setup;
+    struct descriptors passed;
+    struct face_finder *finders[MATCHER_COUNT];
+    struct camera *camera;
+    struct image frame;
+};
+
+static int take_passed(void *context)
+{
+    struct descriptors *passed = context;
+    return passed->count > 0 ? passed->fds[--passed->count] : -1;
+}
+
+static bool open_finders(struct worker *worker, struct greeting *greeting)
+{
+    const struct setup *setup = &worker->setup;
+    for (enum matcher matcher = 0; matcher < MATCHER_COUNT; matcher++) {
+        if (!setup->matchers[matcher])
+            continue;
+        struct face_finder *finder =
+            face_open(matcher, setup->networks, setup->options.photo, &greeting->error);
+        if (!finder)
+            return false;
+        memcpy(greeting->makers[matcher], face_maker(finder), MAKER_SIZE);
+        worker->finders[matcher] = finder;
+    }
+    return true;
+}
+
+static bool get_ready(struct worker *worker, struct greeting *greeting)
+{
+    const struct setup *setup = &worker->setup;
+    if (!open_finders(worker, greeting) ||
+        !sandbox_drop_privileges(setup->uid, setup->gid, setup->deadline - clock_now(),
+                                 &greeting->error))
+        return false;
+
+    int device = take_passed(&worker->passed);
+    if (device < 0)
+        worker->camera = camera_from_photos(take_passed, &worker->passed);
+    else
+        greeting->status = camera_from_device(device, &worker->camera, &greeting->error);
+    if (greeting->status != CAMERA_OK || !sandbox_seal(device, &greeting->error))
+        return false;
+
+    for (int matcher = 0; device >= 0 && matcher < MATCHER_COUNT; matcher++)
+        if (worker->finders[matcher])
+            face_warm(worker->finders[matcher]);
+    return true;
+}
+
+static void obey(struct worker *worker, struct order order, struct report *report)
+{
+    const struct setup *setup = &worker->setup;
+    report->sighting.matcher = order.matcher;
+    if (order.kind != ORDER_SEE_AGAIN) {
+        double start = clock_now();
+        image_free(&worker->frame);
+        report->status = worker->camera->next(worker->camera, setup->deadline + grace_seconds,
+                                              &worker->frame, &report->error);
+        report->camera_seconds = (float)(clock_now() - start);
+        if (report->status != CAMERA_OK)
+            return;
+    }
+    if (order.kind == ORDER_GLANCE || setup->options.enrolling) {
+        report->lit = image_is_lit(&worker->frame);
+        report->colour = image_has_colour(&worker->frame);
+    }
+    if (order.kind == ORDER_GLANCE)
+        return;
+    struct face_finder *finder = worker->finders[order.matcher];
+    face_see(finder, &worker->frame, setup->options, &report->sighting);
+    memcpy(report->stage_seconds, face_stage_seconds(finder), sizeof report->stage_seconds);
+    if (setup->preview)
+        preview_make(&report->preview, &worker->frame, &report->sighting);
+}
+
+int main(void)
+{
+    static struct worker worker;
+    struct setup *setup = &worker.setup;
+    prctl(PR_SET_DUMPABLE, 0);
+    if (packet_receive(WORKER_SOCKET, setup, sizeof *setup, &worker.passed,
+                       clock_now() + grace_seconds) != sizeof *setup ||
+        setup->magic != WIRE_MAGIC) {
+        fputs(WORKER_PROGRAM " is started by enrolld, not by hand\n", stderr);
+        return 2;
+    }
+
+    double deadline = setup->deadline + grace_seconds;
+    struct greeting greeting = {0};
+    greeting.ready = get_ready(&worker, &greeting);
+    bool wanted =
+        packet_send(WORKER_SOCKET, &greeting, sizeof greeting, NULL, deadline) && greeting.ready;
+    struct order order;
+    while (wanted && packet_receive(WORKER_SOCKET, &order, sizeof order, &worker.passed,
+                                    deadline) == sizeof order) {
+        struct report report = {0};
+        obey(&worker, order, &report);
+        wanted = packet_send(WORKER_SOCKET, &report, sizeof report, NULL, deadline);
+    }
+    _exit(0); /* the libraries' exit handlers would need calls that the sandbox forbids */
+}

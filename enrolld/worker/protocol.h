@@ -1,0 +1,58 @@
+/* The packets between the service and its worker.
+ *
+ * The service sends a setup and the worker replies with a greeting; after that each order gets one
+ * report. Nothing that the service sends tells anything of a model. */
+#pragma once
+
+#include <limits.h>
+
+#include "camera/camera.h"
+#include "face/face.h"
+#include "wire/wire.h"
+
+#define WORKER_PROGRAM "wmlrc-worker"
+
+enum { WORKER_SOCKET = 3 };
+
+/* A camera's descriptor travels with it, unless the frames will be photos. */
+struct setup {
+    uint32_t magic;
+    uint32_t uid, gid; /* to become, if started as root */
+    double deadline;
+    bool matchers[MATCHER_COUNT];
+    bool preview;
+    struct face_options options;
+    char networks[PATH_MAX];
+};
+
+struct greeting {
+    uint32_t ready;  /* 1 once the sandbox is sealed */
+    uint32_t status; /* enum camera_status */
+    uint8_t makers[MATCHER_COUNT][MAKER_SIZE];
+    struct error error;
+};
+
+enum order_kind {
+    ORDER_GLANCE,    /* take the next frame, and tell only its light and colour */
+    ORDER_SEE,       /* take the next frame and look for a face */
+    ORDER_SEE_AGAIN, /* the same frame, for another matcher */
+};
+
+/* A photo's descriptor travels with an order for the next frame, unless there is a camera. */
+struct order {
+    enum order_kind kind;
+    enum matcher matcher;
+};
+
+struct report {
+    uint32_t status; /* enum camera_status */
+    uint32_t lit, colour;
+    float camera_seconds, stage_seconds[STAGE_COUNT];
+    struct error error;
+    struct preview preview;
+    struct sighting sighting;
+};
+
+/* A picture can take a worker over, so the service believes nothing that fails these. */
+bool greeting_is_valid(const struct greeting *greeting, size_t size);
+bool report_is_valid(const struct report *report, size_t size, struct order order);

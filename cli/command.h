@@ -13,5 +13,13 @@ extern const char *config_path;
 __attribute__((format(printf, 1, 2))) int complain(const char *format, ...);
 
 /* A command parses its own arguments with argp; argv[0] is its full name, such as "wmlrc add". */
+int command_add(int argc, char **argv);
+int command_list(int argc, char **argv);
+int command_remove(int argc, char **argv);
+int command_test(int argc, char **argv);
+int command_identify(int argc, char **argv);
+int command_unlock(int argc, char **argv);
+int command_off(int argc, char **argv);
+int command_on(int argc, char **argv);
 int command_cameras(int argc, char **argv);
 int command_eval_identify(int argc, char **argv);

@@ -19,6 +19,14 @@ static const struct command {
     int (*run)(int argc, char **argv);
     const char *summary;
 } commands[] = {
+    {"add", command_add, "Enrol a look, from the camera or from photos"},
+    {"list", command_list, "List the enrolled looks"},
+    {"remove", command_remove, "Remove a user's looks"},
+    {"test", command_test, "Make one attempt, and explain it"},
+    {"identify", command_identify, "Say which enrolled user a face is"},
+    {"unlock", command_unlock, "End a user's lock-out"},
+    {"off", command_off, "Pause face login"},
+    {"on", command_on, "Resume it"},
     {"cameras", command_cameras, "List the cameras"},
     {"eval identify", command_eval_identify, "Measure the papers' methods on lists of faces"},
     {NULL, NULL, NULL},
@@ -26,13 +34,12 @@ static const struct command {
 
 int complain(const char *format, ...)
 {
-    struct printable message;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message.text, sizeof message.text, format, arguments);
+    struct printable message = printable_list(format, arguments);
     va_end(arguments);
     fflush(stdout);
-    fprintf(stderr, "wmlrc: %s\n", printable(message.text).text);
+    fprintf(stderr, "wmlrc: %s\n", message.text);
     return EXIT_TROUBLE;
 }
 

@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -26,12 +25,10 @@ bool log_open(void)
 
 void log_line(int priority, const char *format, ...)
 {
-    struct printable line;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line.text, sizeof line.text, format, arguments);
+    syslog(priority, "%s", printable_list(format, arguments).text);
     va_end(arguments);
-    syslog(priority, "%s", printable(line.text).text);
 }
 
 bool log_has_room(void)

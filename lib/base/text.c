@@ -50,6 +50,13 @@ struct printable printable(const char *text)
     return result;
 }
 
+struct printable printable_list(const char *format, va_list arguments)
+{
+    struct printable raw;
+    vsnprintf(raw.text, sizeof raw.text, format, arguments);
+    return printable(raw.text);
+}
+
 bool text_is_plain(const char *text)
 {
     for (size_t length; *text; text += length) {

@@ -1,6 +1,7 @@
 /* Users' text, made harmless for logs, terminals and JSON. */
 #pragma once
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -11,6 +12,9 @@ struct printable {
 /* `text` as valid UTF-8 on one line: control characters, direction overrides and stray bytes become
  * \xNN. Long text is cut. Use it in place: printf("%s", printable(name).text). */
 struct printable printable(const char *text);
+
+/* The same for formatted text. */
+__attribute__((format(printf, 1, 0))) struct printable printable_list(const char *format, va_list arguments);
 
 /* Whether printable() would escape nothing. */
 bool text_is_plain(const char *text);

@@ -1,0 +1,194 @@
+/* wmlrc test: one attempt, explained. */
+#include <stdio.h>
+
+#include "base/deadline.h"
+#include "base/text.h"
+#include "cli/arguments.h"
+#include "cli/call.h"
+#include "cli/command.h"
+#include "cli/json.h"
+#include "cli/screen.h"
+#include "match/names.h"
+
+struct trial {
+    json_t *frames; /* NULL unless the output is JSON */
+    bool live;
+    unsigned count;
+    double seconds[FRAME_STAGES];
+};
+
+static const char *face_of(const struct frame_event *frame)
+{
+    return frame->sight == SIGHT_USABLE ? cover_names[frame->cover] : sight_names[frame->sight];
+}
+
+static bool matches(const struct frame_event *frame)
+{
+    return frame->modules > 0 && frame->score > frame->threshold;
+}
+
+static void add_weights(struct panel *panel, const struct frame_event *frame)
+{
+    static const char *const rows[NETWORK_MODULES] = {"hair",  "brow",  "",    "eyes",
+                                                      "nose", "mouth", "chin"};
+    const float *weights = frame->weights;
+    panel_add(panel, "Module weights");
+    if (frame->modules == NETWORK_MODULES)
+        for (int row = 0; row < NETWORK_MODULES; row++)
+            panel_add(panel, "%-6s %s %.2f", rows[row], bar_of(weights[row], 16).text, weights[row]);
+    else
+        for (uint32_t i = 0; i + 4 <= frame->modules; i += 4)
+            panel_add(panel, "%s %s %s %s", bar_of(weights[i], 6).text,
+                      bar_of(weights[i + 1], 6).text, bar_of(weights[i + 2], 6).text,
+                      bar_of(weights[i + 3], 6).text);
+}
+
+static void draw_frame(const struct trial *trial, const struct frame_event *frame)
+{
+    struct panel panel = {0};
+    panel_add(&panel, "Frame  %u", trial->count);
+    panel_add(&panel, "Face   %s", face_of(frame));
+    if (frame->modules > 0) {
+        panel_add(&panel, "Look   %s", frame->label);
+        panel_add(&panel, "Run    %u of %u in a row", frame->progress, frame->goal);
+        if (frame->photo_checked)
+            panel_add(&panel, "Photo  %.1f, needs %.1f", frame->photo, frame->photo_threshold);
+        else
+            panel_add(&panel, "Photo  not checked");
+        panel.count++;
+        panel_add(&panel, "Score  %s %.2f", bar_of(frame->score, 16).text, frame->score);
+        panel_add(&panel, "Needs  %s %.2f", bar_of(frame->threshold, 16).text, frame->threshold);
+        panel.count++;
+        add_weights(&panel, frame);
+    }
+    screen_draw(&frame->preview, matches(frame), &panel);
+}
+
+static void print_frame(const struct trial *trial, const struct frame_event *frame)
+{
+    printf("Frame %u: %s", trial->count, face_of(frame));
+    if (frame->modules > 0) {
+        printf(", score %.2f %s threshold %.2f (%s)", frame->score,
+               matches(frame) ? "above" : "below", frame->threshold, printable(frame->label).text);
+        if (frame->photo_checked)
+            printf(", photo check %.1f of %.1f", frame->photo, frame->photo_threshold);
+        printf(", weights");
+        for (uint32_t i = 0; i < frame->modules; i++)
+            printf(" %.2g", frame->weights[i]);
+    }
+    putchar('\n');
+    fflush(stdout);
+}
+
+static json_t *frame_json(const struct frame_event *frame)
+{
+    json_t *object = json_pack("{ss}", "sight", sight_names[frame->sight]);
+    if (frame->sight == SIGHT_USABLE)
+        json_object_set_new(object, "cover", json_string(cover_names[frame->cover]));
+    if (frame->modules == 0)
+        return object;
+    json_t *weights = json_array();
+    for (uint32_t i = 0; i < frame->modules; i++)
+        json_array_append_new(weights, json_real(frame->weights[i]));
+    json_object_update_new(object, json_pack("{so sf sf so}", "look", json_text(frame->label),
+                                             "score", frame->score, "threshold", frame->threshold,
+                                             "weights", weights));
+    if (frame->photo_checked)
+        json_object_update_new(object, json_pack("{sf sf}", "photo", frame->photo,
+                                                 "photo_threshold", frame->photo_threshold));
+    return object;
+}
+
+static void on_event(const struct event *event, void *context)
+{
+    struct trial *trial = context;
+    const struct frame_event *frame = &event->frame;
+    if (event->kind == EVENT_NOTE) {
+        screen_release();
+        complain("%s", event->note.text);
+    }
+    if (event->kind != EVENT_FRAME)
+        return;
+    trial->count++;
+    for (int stage = 0; stage < FRAME_STAGES; stage++)
+        trial->seconds[stage] += frame->seconds[stage];
+    if (trial->frames)
+        json_array_append_new(trial->frames, frame_json(frame));
+    else if (!trial->live)
+        print_frame(trial, frame);
+    else if (!screen_is_strobe(frame))
+        draw_frame(trial, frame);
+}
+
+static void print_json(const struct trial *trial, const char *user, const struct answer *answer,
+                       double seconds)
+{
+    json_t *times = json_pack("{sf}", "total", seconds);
+    for (int stage = 0; trial->count > 0 && stage < FRAME_STAGES; stage++)
+        json_object_set_new(times, frame_stage_names[stage], json_real(trial->seconds[stage]));
+    json_print(json_pack("{so sb ss so so so}", "user", json_text(user), "recognised",
+                         answer->outcome == OUTCOME_RECOGNISED, "outcome",
+                         outcome_names[answer->outcome], "reason", json_text(answer->reason.text),
+                         "seconds", times, "frames", trial->frames));
+}
+
+static void print_times(const struct trial *trial, double seconds)
+{
+    printf("%.0f ms:", seconds * 1000);
+    for (int stage = 0; stage < FRAME_STAGES; stage++) {
+        printf(" %s %.0f,", frame_stage_names[stage], trial->seconds[stage] * 1000);
+        seconds -= trial->seconds[stage];
+    }
+    printf(" other %.0f\n", seconds * 1000);
+}
+
+static int status_for(enum outcome outcome)
+{
+    switch (outcome) {
+    case OUTCOME_RECOGNISED:
+        return EXIT_YES;
+    case OUTCOME_NOT_RECOGNISED:
+    case OUTCOME_PHOTO:
+    case OUTCOME_COVER_REFUSED:
+    case OUTCOME_NO_FACE:
+    case OUTCOME_TOO_DARK:
+        return EXIT_NO;
+    default:
+        return EXIT_TROUBLE;
+    }
+}
+
+int command_test(int argc, char **argv)
+{
+    static const struct syntax syntax = {
+        .words = "[USER]",
+        .most = 1,
+        .option = &json_option,
+        .doc = "Make one attempt, and explain it. It logs nobody in, but a failure counts towards "
+               "the lock-out. Only an administrator sees the preview and the scores.\v"
+               "Exit status: 0 recognised, 1 not, 2 could not look.\n\n"
+               "Examples:\n  sudo wmlrc test\n  sudo wmlrc test alice --json"};
+    struct arguments arguments = arguments_parse(&syntax, argc, argv);
+    struct trial trial = {.frames = arguments.switched ? json_array() : NULL,
+                          .live = !arguments.switched && screen_is_live()};
+    struct call call = {.kind = REQUEST_TEST,
+                        .user = arguments.words[0] ? arguments.words[0] : invoking_user(),
+                        .preview = trial.live,
+                        .on_event = on_event,
+                        .context = &trial};
+    double start = clock_now();
+    struct answer answer = call_service(&call);
+    double seconds = clock_now() - start;
+
+    int status = status_for(answer.outcome);
+    if (trial.frames) {
+        print_json(&trial, call.user, &answer, seconds);
+    } else if (status == EXIT_TROUBLE) {
+        complain("%s: %s", call.user, answer.reason.text);
+    } else {
+        if (trial.count > 0)
+            print_times(&trial, seconds);
+        printf("%s: %s\n", printable(call.user).text, printable(answer.reason.text).text);
+    }
+    return status;
+}

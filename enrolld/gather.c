@@ -58,7 +58,7 @@ static bool choose_camera(struct gathering *gathering, bool must_glance)
 {
     struct job *job = gathering->job;
     struct source sources[DEVICES_MAX];
-    size_t count = sources_list(job, sources);
+    size_t count = sources_list(job, NULL, sources);
     if (count == 0 || !source_await_turn(job, clock_now() + job->settings.timeout))
         return false;
     for (size_t i = 0; i + 1 < count; i++) {

@@ -39,11 +39,9 @@ static bool choose_source(struct search *search)
     if (job->photos.count > 0)
         return true;
     /* A camera that someone was enrolled on is known to work; failing that, the best there is. */
-    struct source sources[DEVICES_MAX];
-    if (sources_list(job, sources) == 0)
+    if (!source_for_model(job, &search->model, &search->source) &&
+        !source_for_model(job, NULL, &search->source))
         return false;
-    if (!source_for_model(job, &search->model, &search->source))
-        search->source = sources[0];
     job->answer = (struct answer){0};
     return source_await_turn(job, clock_now() + job->settings.timeout);
 }

@@ -57,9 +57,9 @@ static void log_job(const struct job *job, double seconds)
     /* What is typed for a name that does not exist is often a password. */
     const char *user = job->account.name[0] || outcome == OUTCOME_DONE ? job->request.user : "?";
     log_line(outcome == OUTCOME_FAULT ? LOG_ERR : LOG_NOTICE,
-             "%s outcome=%s cover=%s time=%.0fms caller=%u user=\"%s\" service=\"%s\" reason=\"%s\"",
+             "%s outcome=%s camera=%s cover=%s time=%.0fms caller=%u user=\"%s\" service=\"%s\" reason=\"%s\"",
              kinds[job->request.kind].name, outcome_names[outcome],
-             job->cover ? job->cover : "none", seconds * 1000, job->peer.caller,
+             job->used_camera ? "on" : "off", job->cover ? job->cover : "none", seconds * 1000, job->peer.caller,
              quotable(user).text, quotable(job->request.service).text,
              quotable(job->answer.reason.text).text);
 }

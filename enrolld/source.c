@@ -25,42 +25,48 @@ static bool find_named(struct job *job, const char *path, struct source *source)
     return !source->device.behind_closed_lid || STOP(job, OUTCOME_NO_CAMERA, "the lid is closed");
 }
 
-size_t sources_list(struct job *job, struct source sources[DEVICES_MAX])
+static bool has_look_on(const char *camera, const void *context)
 {
-    if (job->settings.camera.device[0])
-        return find_named(job, job->settings.camera.device, &sources[0]) ? 1 : 0;
-
-    struct device devices[DEVICES_MAX];
-    size_t present = devices_list(devices), count = 0;
-    bool lid_closed = false;
-    for (size_t i = 0; i < present; i++) {
-        lid_closed |= devices[i].behind_closed_lid;
-        if (!devices[i].loopback && !devices[i].behind_closed_lid)
-            sources[count++] = (struct source){.kind = SOURCE_DEVICE, .device = devices[i]};
-    }
-    if (count == 0)
-        return STOP(job, OUTCOME_NO_CAMERA, "%s",
-                    lid_closed ? "the lid is closed" : "no camera; see `wmlrc cameras`");
-    return count;
+    const struct model *model = context;
+    for (uint32_t i = 0; model && i < model->look_count; i++)
+        if (strcmp(model->looks[i].camera, camera) == 0)
+            return true;
+    return !model;
 }
 
-bool source_suits(const struct source *source, const struct look *look)
+size_t sources_list(struct job *job, const struct model *model, struct source sources[DEVICES_MAX])
 {
-    return strcmp(source->device.identity, look->camera) == 0;
+    if (job->settings.camera.device[0])
+        return find_named(job, job->settings.camera.device, &sources[0]) &&
+               (has_look_on(sources[0].device.identity, model) ||
+                STOP(job, OUTCOME_NO_CAMERA,
+                     "no look was enrolled on this camera; run `wmlrc add` to use it"));
+
+    struct device devices[DEVICES_MAX];
+    size_t present = devices_list_some(has_look_on, model, devices), count = 0;
+    const char *why = model ? "no camera with an enrolled look is present; see `wmlrc doctor`"
+                            : "no camera; see `wmlrc cameras`";
+    for (size_t i = 0; i < present; i++) {
+        if (devices[i].behind_closed_lid)
+            why = "the lid is closed";
+        else if (!devices[i].loopback)
+            sources[count++] = (struct source){.kind = SOURCE_DEVICE, .device = devices[i]};
+    }
+    return count > 0 ? count : STOP(job, OUTCOME_NO_CAMERA, "%s", why);
 }
 
 bool source_for_model(struct job *job, const struct model *model, struct source *source)
 {
     struct source sources[DEVICES_MAX];
-    size_t count = sources_list(job, sources);
-    for (size_t i = 0; i < count; i++) {
-        *source = sources[i];
-        for (uint32_t look = 0; look < model->look_count; look++)
-            if (source_suits(source, &model->looks[look]))
-                return true;
-    }
-    return count > 0 && STOP(job, OUTCOME_NO_CAMERA,
-                             "no look was enrolled on this camera; run `wmlrc add` to use it");
+    if (sources_list(job, model, sources) == 0)
+        return false;
+    *source = sources[0];
+    return true;
+}
+
+bool source_suits(const struct source *source, const struct look *look)
+{
+    return strcmp(source->device.identity, look->camera) == 0;
 }
 
 const char *source_name(const struct job *job, const struct source *source)

@@ -13,10 +13,10 @@ struct source {
 };
 
 /* The configured camera, or for "auto" each present one that may be chosen, best first.
- * Returns how many; with none, the job is stopped. */
-size_t sources_list(struct job *job, struct source sources[DEVICES_MAX]);
+ * With a `model`, only those on which it has a look. Returns how many; with none, the job is stopped. */
+size_t sources_list(struct job *job, const struct model *model, struct source sources[DEVICES_MAX]);
 
-/* A present camera on which the model has a look. */
+/* The best present camera on which the model, if any, has a look. */
 bool source_for_model(struct job *job, const struct model *model, struct source *source);
 
 bool source_suits(const struct source *source, const struct look *look);

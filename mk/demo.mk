@@ -1,0 +1,7 @@
+# The demo, and the PAM client that it shares with the benchmarks.
+
+all: $(BUILD)/tools/login
+
+$(BUILD)/tools/login: $(call objects,tools/login/*.c) $(LIB)
+	@mkdir -p $(@D)
+	$(LINK) $^ -lpam -o $@

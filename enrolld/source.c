@@ -52,7 +52,9 @@ size_t sources_list(struct job *job, const struct model *model, struct source so
         else if (!devices[i].loopback)
             sources[count++] = (struct source){.kind = SOURCE_DEVICE, .device = devices[i]};
     }
-    return count > 0 ? count : STOP(job, OUTCOME_NO_CAMERA, "%s", why);
+    if (count == 0)
+        (void)STOP(job, OUTCOME_NO_CAMERA, "%s", why);
+    return count;
 }
 
 bool source_for_model(struct job *job, const struct model *model, struct source *source)

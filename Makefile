@@ -33,6 +33,7 @@ ALL_LIBS := $(VISION_LIBS) $(SERVICE_LIBS) -ljansson -lseccomp
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1))))
 LIB := $(BUILD)/obj/lib.a
+SERVICE_OBJECTS := $(filter-out %/main.o,$(call objects,enrolld/*.c enrolld/worker/protocol.c))
 
 .PHONY: all clean
 .DELETE_ON_ERROR:

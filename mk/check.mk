@@ -17,6 +17,9 @@ $(BUILD)/tests/test_%: $(BUILD)/obj/tests/test_%.o $(TEST_SUPPORT) $(LIB)
 	@mkdir -p $(@D)
 	$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(ALL_LIBS) -lpam -lcmocka $(TEST_LIBS) -o $@
 
+$(patsubst %,$(BUILD)/tests/test_%,store presence worker): $(SERVICE_OBJECTS)
+$(BUILD)/tests/test_sandbox: $(BUILD)/obj/enrolld/worker/sandbox.o
+
 check: all $(TESTS)
 	@WMLRC_BUILD='$(abspath $(BUILD))' WMLRC_FACES='$(abspath $(FACES))' tests/run $(TESTS)
 

@@ -6,8 +6,6 @@ all: $(BUILD)/wmlrc $(BUILD)/enrolld $(BUILD)/wmlrc-worker $(BUILD)/pam_wmlrc.so
 $(BUILD)/wmlrc: $(call objects,cli/*.c cli/*/*.c) $(LIB)
 	$(LINK) $^ $(ALL_LIBS) -o $@
 
-SERVICE_OBJECTS := $(filter-out %/main.o,$(call objects,enrolld/*.c enrolld/worker/protocol.c))
-
 $(BUILD)/enrolld: $(BUILD)/obj/enrolld/main.o $(SERVICE_OBJECTS) $(LIB)
 	$(LINK) $^ $(SERVICE_LIBS) -o $@
 

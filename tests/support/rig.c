@@ -16,6 +16,7 @@
 #include "base/deadline.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "image/folder.h"
 #include "wire/packet.h"
 
 enum { PATIENCE_SECONDS = 60, ARGUMENTS_MAX = 32, ENDLESS_FRAMES = 3000 };
@@ -178,6 +179,16 @@ void film_add(const char *path)
     char target[PATH_MAX];
     assert_non_null(realpath(path, target));
     assert_int_equal(symlink(target, scratch("rig/camera/%d.jpg", frame_count++)), 0);
+}
+
+void film_folder(const char *folder)
+{
+    struct photo_paths photos = {0};
+    assert_true(photo_paths_add_folder(&photos, folder, &(struct error){0}));
+    film_clear();
+    for (size_t i = 0; i < photos.count; i++)
+        film_add(photos.paths[i]);
+    photo_paths_free(&photos);
 }
 
 void film_gt(const char *person, int first, int count)

@@ -36,10 +36,11 @@ void await_processes(const char *name, size_t count);
 const char *me(void);
 const char *my_model(void);
 
-/* The camera's frames: none; one more; some of a gt person's photos, which count from 1; or more
+/* The camera's frames: none; one more; a folder's; some of a gt person's photos, which count from 1; or more
  * faceless ones than any attempt has time for. */
 void film_clear(void);
 void film_add(const char *path);
+void film_folder(const char *folder);
 void film_gt(const char *person, int first, int count);
 void film_endless(void);
 

@@ -1,0 +1,240 @@
+"""`make bench`: prints Markdown tables in which each time stands beside a baseline from this run.
+
+main.py BUILD FACES NETWORKS [SECTION...]
+"""
+
+import getpass
+import os
+import pwd
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import cv2
+from rig import Rig, Word, median, pairs, peak_megabytes, run, timed
+from to_onnx import convert
+
+HERE = Path(__file__).parent
+PERSON, STRANGER = "s01", "s03"
+FRAME_SECONDS = 1 / 30
+SIZES = [(320, 240), (640, 480), (1920, 1080), (3840, 2160)]
+
+
+def table(title: str, *columns: str) -> None:
+    print(f"\n### {title}\n\n| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
+
+
+def row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def ms(seconds: float) -> str:
+    return f"{seconds * 1000:.1f}" if seconds < 0.1 else f"{seconds * 1000:,.0f}"
+
+
+class Bench:
+    def __init__(self, rig: Rig, faces: Path, networks: Path) -> None:
+        self.rig, self.faces, self.networks = rig, faces, networks
+        self.probe = rig.build / "bench/probe"
+        self.user = getpass.getuser()
+        self.frames = self.photos(PERSON, 6, 3)
+        self.enrol = ["add", self.user, "--label", "bench", "--from", *self.photos(PERSON, 1, 5)]
+        run(*rig.wmlrc, *map(str, self.enrol))
+        self.howdy_command: list[Word] = [sys.executable, HERE / "howdy_login.py"]
+        self.howdy = median(partial(timed, *self.howdy_command, self.frames[0]), 7)
+
+    def photos(self, person: str, first: int, count: int) -> list[Path]:
+        return [self.faces / f"gt/{person}/{i:02}.jpg" for i in range(first, first + count)]
+
+    def remade(self, photos: list[Path], width: int, height: int) -> list[Path]:
+        """The photos scaled to that height, then widened by mirroring their edges."""
+        paths = [self.rig.folder / f"{width}-{photo.name}" for photo in photos]
+        for photo, path in zip(photos, paths, strict=True):
+            scaled = cv2.resize(cv2.imread(str(photo)), (height * 4 // 3, height))
+            side = (width - scaled.shape[1]) // 2
+            cv2.imwrite(str(path), cv2.copyMakeBorder(scaled, 0, 0, side, side, cv2.BORDER_REFLECT))
+        return paths
+
+    def masked(self) -> list[Path]:
+        paths = [self.rig.folder / f"masked-{frame.name}" for frame in self.frames]
+        for frame, path in zip(self.frames, paths, strict=True):
+            painted = self.rig.folder / "painted.png"
+            run(self.rig.build / "tools/paint", "mask", frame, painted)
+            cv2.imwrite(str(path), cv2.imread(str(painted)))
+        return paths
+
+    def logins(self) -> None:
+        table("A cold login", "three frames", "ms", "Howdy's pipeline, ms", "times faster")
+        cases = {f"{w}x{h}": self.remade(self.frames, w, h) for w, h in SIZES}
+        cases["640x480"] = self.frames
+        cases["640x480, masked"] = self.masked()
+        for name, frames in cases.items():
+            self.rig.film(frames)
+            ours, theirs = [], []
+            for _ in range(7):  # in turns, so that a busy moment slows both
+                theirs.append(
+                    timed(*self.howdy_command, self.frames[0] if "mask" in name else frames[0])
+                )
+                ours += [self.rig.login(self.user) for _ in range(3)]
+            mine, baseline = statistics.median(ours), statistics.median(theirs)
+            row(name, ms(mine), ms(baseline), f"{baseline / mine:.1f}")
+
+    def memory(self) -> None:
+        def peak(command: list[str], *others: int) -> float:
+            peaks: dict[int, float] = {}
+            with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+                while process.poll() is None:
+                    for pid in (process.pid, *others):
+                        peaks |= peak_megabytes(pid)
+            return sum(peaks.values())
+
+        self.rig.film(self.photos(STRANGER, 1, 15) * 4)
+        ours = peak(self.rig.login_command(self.user), self.rig.service.pid)
+        run(*self.rig.wmlrc, "unlock", self.user)
+        theirs = peak([*map(str, self.howdy_command), str(self.frames[0])])
+        table("Memory", "", "MB", "Howdy's pipeline, MB", "times smaller")
+        row(
+            "the four processes of a 60-frame attempt",
+            f"{ours:.0f}",
+            f"{theirs:.0f}",
+            f"{theirs / ours:.1f}",
+        )
+
+    def recogniser(self) -> None:
+        model = self.rig.folder / "recogniser.onnx"
+        convert(next(self.networks.glob("*.espdl")), model)
+        env = {key: value for key, value in os.environ.items() if not key.startswith("OPENBLAS_")}
+        onnx = partial(run, sys.executable, HERE / "onnx_recogniser.py", model, 40, env=env)
+        ours = partial(run, self.probe, "recogniser", self.rig.build, 40, env=env)
+        turns = [(pairs(ours()), pairs(onnx())) for _ in range(9)]
+        table("The recogniser, on one thread", "", "ms", "ONNX Runtime, ms", "ratio")
+        for key, name in (("warm", "one run"), ("cold", "loading and the first run")):
+            mine, theirs = (statistics.median(turn[i][key] for turn in turns) for i in (0, 1))
+            row(name, ms(mine), ms(theirs), f"{mine / theirs:.2f}")
+
+    def stages(self) -> None:
+        env = dict(os.environ)
+        if os.uname().machine == "x86_64":
+            env["OPENBLAS_CORETYPE"] = "Haswell"
+        names = ["camera", "find", "align", "describe", "photo", "score"]
+        table("A frame, in ms", "frame", "decode", *names[1:], "all", "share of 1/30 s")
+        for width, height in SIZES:
+            photos = self.remade(self.photos(STRANGER, 6, 5), width, height)
+            seconds = pairs(run(self.probe, "frame", self.rig.build, *photos, env=env))
+            whole = sum(seconds.values())
+            row(
+                f"{width}x{height}",
+                *(ms(seconds[name]) for name in names),
+                ms(whole),
+                f"{whole / FRAME_SECONDS:.2f}",
+            )
+
+    def command(self, name: str, *words: Word, status: int = 0, runs: int = 5) -> None:
+        self.report(name, median(partial(timed, *self.rig.wmlrc, *words, status=status), runs))
+
+    def report(self, name: str, seconds: float) -> None:
+        row(name, ms(seconds), f"{seconds / self.howdy:.3f}")
+
+    def commands(self) -> None:
+        table("Commands, with one user", "", "ms", "in logins by Howdy's pipeline")
+        self.rig.film(self.photos(STRANGER, 1, 15))
+        self.command("`add`, from a camera", "add", self.user, "--label", "other")
+        for name, photos in {
+            "10 photos": self.photos(STRANGER, 1, 10),
+            "100 photos": self.photos(STRANGER, 1, 10) * 10,
+            "3 photos of 50 megapixels": self.remade(self.photos(STRANGER, 1, 3), 8160, 6120),
+        }.items():
+            self.command(
+                f"`add`, from {name}",
+                "add",
+                self.user,
+                "--label",
+                "other",
+                "--from",
+                *photos,
+                runs=3,
+            )
+        self.command("`remove`", "remove", self.user, "other", "--yes", runs=1)
+        self.rig.film(self.frames)
+        for words in (["test"], ["identify"], ["off"], ["on"], ["status"], ["cameras"]):
+            self.command(f"`{words[0]}`", *words)
+        self.command("`unlock`", "unlock", self.user)
+        self.report(
+            "`doctor`",
+            median(partial(timed, "sh", "-c", '"$@" || true', "-", *self.rig.wmlrc, "doctor"), 5),
+        )
+
+    def evaluations(self) -> None:
+        table("Evaluations", "", "ms", "in logins by Howdy's pipeline")
+        orl = self.faces / "orl"
+        probes = [line.split("\t") for line in (orl / "probe-bare.tsv").read_text().splitlines()]
+        for times in (1, 10):
+            listed = self.rig.folder / "probes.tsv"
+            listed.write_text("".join(f"{who}\t{orl / path}\n" for who, path in probes * times))
+            lists: list[Word] = ["--enrol", orl / "enrol.tsv", "--probe", listed]
+            size = f"200 enrolled, {len(probes) * times:,} probes"
+            self.command(f"`eval verify`, {size}", "eval", "verify", *lists, runs=1)
+            self.command(
+                f"`eval identify`, wmlrc-th, {size}",
+                "eval",
+                "identify",
+                "--cropped",
+                "--method",
+                "wmlrc-th",
+                *lists,
+                runs=1,
+            )
+
+    def users(self) -> None:
+        other = next(entry.pw_name for entry in pwd.getpwall() if entry.pw_name != self.user)
+        self.rig.film(self.frames)
+        names = ["login", "not enrolled", "`list`", "`identify`", "`add`"]
+        table("By the number of users, in ms (and as a ratio to one user)", "users", *names)
+        wmlrc = partial(timed, *self.rig.wmlrc)
+        first: list[float] = []
+        for count in (1, 100, 10_000):
+            run(self.probe, "populate", self.rig.folder / "models", os.getuid(), count - 1)
+            seconds = [
+                median(partial(self.rig.login, self.user), 21),
+                median(partial(self.rig.login, other, status=1), 21),
+                median(partial(wmlrc, "list"), 3),
+                median(partial(wmlrc, "identify", self.frames[0]), 3),
+                median(partial(wmlrc, *map(str, self.enrol)), 3),
+            ]
+            first = first or seconds
+            row(
+                f"{count:,}",
+                *(f"{ms(s)} ({s / f:.1f})" for s, f in zip(seconds, first, strict=True)),
+            )
+
+
+SECTIONS: list[Callable[[Bench], None]] = [
+    Bench.logins,
+    Bench.memory,
+    Bench.recogniser,
+    Bench.stages,
+    Bench.commands,
+    Bench.evaluations,
+    Bench.users,
+]
+
+
+def main() -> None:
+    build, faces, networks = (Path(word).resolve() for word in sys.argv[1:4])
+    with tempfile.TemporaryDirectory() as folder:
+        rig = Rig(build, Path(folder))
+        try:
+            bench = Bench(rig, faces, networks)
+            for section in SECTIONS:
+                if not sys.argv[4:] or section.__name__ in sys.argv[4:]:
+                    section(bench)
+        finally:
+            rig.stop()
+
+
+if __name__ == "__main__":
+    main()

@@ -15,6 +15,7 @@ from functools import partial
 from pathlib import Path
 
 import cv2
+
 from rig import Rig, Word, median, pairs, peak_megabytes, run, timed
 from to_onnx import convert
 

@@ -1,4 +1,4 @@
-"""Writes the makers' recogniser, an .espdl FlatBuffer, as float ONNX: the same network for ONNX Runtime."""
+"""Writes the makers' recogniser, an .espdl FlatBuffer, as float ONNX for ONNX Runtime."""
 
 import struct
 from pathlib import Path

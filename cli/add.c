@@ -152,11 +152,17 @@ static int enrol(struct enrolling *enrolling)
 int command_add(int argc, char **argv)
 {
     static const struct argp_option options[] = {
-        {.name = "label", .key = 'l', .arg = "LABEL",
+        {.name = "label",
+         .key = 'l',
+         .arg = "LABEL",
          .doc = "Name the look. One of the same name is replaced"},
-        {.name = "from", .key = 'f', .arg = "PATH...",
+        {.name = "from",
+         .key = 'f',
+         .arg = "PATH...",
          .doc = "Use 3 or more photos, or a folder of them. The 10 most varied are kept"},
-        {.name = "matcher", .key = 'm', .arg = "MATCHER",
+        {.name = "matcher",
+         .key = 'm',
+         .arg = "MATCHER",
          .doc = "network (the default), or the weaker pixels, which needs no networks"},
         {0},
     };

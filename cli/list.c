@@ -27,11 +27,12 @@ static json_t *user_json(const struct roster_user *user)
 {
     json_t *looks = json_array();
     for (const struct look_event *look = user->looks; look < user->looks + user->look_count; look++)
-        json_array_append_new(
-            looks, json_pack("{so ss si sb so sI}", "label", json_text(look->label), "matcher",
-                             matcher_names[look->matcher], "samples", (int)look->samples,
-                             "photo_check", (int)look->photo_check, "camera", json_text(look->camera),
-                             "enrolled_at", (json_int_t)look->enrolled_at));
+        json_array_append_new(looks,
+                              json_pack("{so ss si sb so sI}", "label", json_text(look->label),
+                                        "matcher", matcher_names[look->matcher], "samples",
+                                        (int)look->samples, "photo_check", (int)look->photo_check,
+                                        "camera", json_text(look->camera), "enrolled_at",
+                                        (json_int_t)look->enrolled_at));
     const struct user_event *state = &user->state;
     return json_pack("{so sb si si so so}", "user", json_text(state->name), "paused",
                      (int)state->paused, "failures", (int)state->failures, "locked_seconds",

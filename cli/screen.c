@@ -77,7 +77,8 @@ static int brightness(struct colour colour)
     return (2 * colour.red + 5 * colour.green + colour.blue) / 8;
 }
 
-/* The 256 colours have only six levels of each primary, which makes a face blotchy, but 24 greys. */
+/* The 256 colours have only six levels of each primary, which makes a face blotchy, but 24 greys.
+ */
 static void set_colour(enum palette palette, int layer, struct colour colour, bool vivid)
 {
     if (palette == PALETTE_TRUE)

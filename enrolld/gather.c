@@ -187,9 +187,10 @@ static bool take_samples(struct gathering *gathering)
     struct watch *watch = &gathering->watch;
     bool filming = job->photos.count == 0;
     watch->source = filming ? gathering->camera : (struct source){.kind = SOURCE_REQUEST};
-    watch->setup.deadline = clock_now() + (filming ? fmax(FILMING_SECONDS, job->settings.timeout)
-                                                   : job->settings.timeout +
-                                                         SECONDS_A_PHOTO * (double)job->photos.count);
+    watch->setup.deadline =
+        clock_now() + (filming
+                           ? fmax(FILMING_SECONDS, job->settings.timeout)
+                           : job->settings.timeout + SECONDS_A_PHOTO * (double)job->photos.count);
     watch->setup.matchers[job->request.matcher] = true;
     watch->setup.options.enrolling = true;
     /* The pixel matcher exists for machines without networks; any other must have these. */

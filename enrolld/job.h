@@ -20,7 +20,8 @@ struct job {
 
 /* Sets the outcome and its reason, and is false: `return STOP(job, OUTCOME_PAUSED, "...")`.
  * A step that fails with `&job->answer.reason` as its error leaves the outcome a fault. */
-#define STOP(job, why, ...) ((job)->answer.outcome = (why), FAIL(&(job)->answer.reason, __VA_ARGS__))
+#define STOP(job, why, ...)                                                                        \
+    ((job)->answer.outcome = (why), FAIL(&(job)->answer.reason, __VA_ARGS__))
 
 /* Clears every byte, as an initialiser need not, so that none of our memory goes out with it. */
 void event_begin(struct event *event, enum event_kind kind);
@@ -32,8 +33,8 @@ bool job_tell(struct job *job, const struct event *event);
 __attribute__((format(printf, 3, 4))) bool job_note(struct job *job, uint32_t photo,
                                                     const char *format, ...);
 
-/* Waits until `fd`, unless -1, can be read. At the deadline it is false and leaves the answer alone;
- * if the client goes away first, it stops the job. */
+/* Waits until `fd`, unless -1, can be read. At the deadline it is false and leaves the answer
+ * alone; if the client goes away first, it stops the job. */
 bool job_wait(struct job *job, int fd, double deadline);
 
 /* Ends the process unless the job is over, or has called again, within `seconds`. It is the last

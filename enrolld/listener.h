@@ -1,4 +1,5 @@
-/* The listener: accepts connections, within limits, and forks for each. It reads nothing from them. */
+/* The listener: accepts connections, within limits, and forks for each. It reads nothing from them.
+ */
 #pragma once
 
 #include "base/error.h"

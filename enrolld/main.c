@@ -56,9 +56,9 @@ int main(int argc, char **argv)
     argp_parse(&parser, argc, argv, 0, NULL, &config);
 
     umask(077);
-    prctl(PR_SET_DUMPABLE, 0);   /* a core file would hold models */
-    signal(SIGPIPE, SIG_IGN);    /* stderr may be a pipe */
-    signal(SIGCHLD, SIG_DFL);    /* we count our children, whatever our parent did */
+    prctl(PR_SET_DUMPABLE, 0); /* a core file would hold models */
+    signal(SIGPIPE, SIG_IGN);  /* stderr may be a pipe */
+    signal(SIGCHLD, SIG_DFL);  /* we count our children, whatever our parent did */
     struct error error;
     bool served = (log_open() || FAIL(&error, "cannot map memory: %m")) &&
                   (sd_listen_fds(true) == 1 ? run_activated : run_alone)(config, &error);

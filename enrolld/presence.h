@@ -6,7 +6,7 @@
 
 /* What logind says of a caller. */
 struct presence {
-    bool logind; /* it is running; if not, the rest is false */
+    bool logind;  /* it is running; if not, the rest is false */
     bool unknown; /* it could not be asked */
     uid_t caller;
     bool in_session, session_at_desk; /* the process's own: active, local and on a seat */

@@ -57,9 +57,10 @@ static void log_job(const struct job *job, double seconds)
     /* What is typed for a name that does not exist is often a password. */
     const char *user = job->account.name[0] || outcome == OUTCOME_DONE ? job->request.user : "?";
     log_line(outcome == OUTCOME_FAULT ? LOG_ERR : LOG_NOTICE,
-             "%s outcome=%s camera=%s cover=%s time=%.0fms caller=%u user=\"%s\" service=\"%s\" reason=\"%s\"",
-             kinds[job->request.kind].name, outcome_names[outcome],
-             job->used_camera ? "on" : "off", job->cover ? job->cover : "none", seconds * 1000, job->peer.caller,
+             "%s outcome=%s camera=%s cover=%s time=%.0fms caller=%u user=\"%s\" service=\"%s\" "
+             "reason=\"%s\"",
+             kinds[job->request.kind].name, outcome_names[outcome], job->used_camera ? "on" : "off",
+             job->cover ? job->cover : "none", seconds * 1000, job->peer.caller,
              quotable(user).text, quotable(job->request.service).text,
              quotable(job->answer.reason.text).text);
 }
@@ -72,9 +73,9 @@ void serve(int client, struct peer peer, const char *config)
     double start = clock_now();
     job_allow_seconds(READ_SECONDS);
     /* A descriptor can be made to block whoever closes it, so we take none from ordinary users. */
-    size_t size = packet_receive(client, &job.request, sizeof job.request,
-                                 is_administrator(peer.uid) ? &job.photos : NULL,
-                                 start + READ_SECONDS);
+    size_t size =
+        packet_receive(client, &job.request, sizeof job.request,
+                       is_administrator(peer.uid) ? &job.photos : NULL, start + READ_SECONDS);
     if (!request_is_valid(&job.request, size)) {
         if (size > 0 && log_has_room())
             log_line(LOG_WARNING, "uid %u sent a request that makes no sense", peer.caller);

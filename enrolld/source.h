@@ -13,7 +13,8 @@ struct source {
 };
 
 /* The configured camera, or for "auto" each present one that may be chosen, best first.
- * With a `model`, only those on which it has a look. Returns how many; with none, the job is stopped. */
+ * With a `model`, only those on which it has a look. Returns how many; with none, the job is
+ * stopped. */
 size_t sources_list(struct job *job, const struct model *model, struct source sources[DEVICES_MAX]);
 
 /* The best present camera on which the model, if any, has a look. */

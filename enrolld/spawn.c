@@ -26,7 +26,8 @@ static bool choose_account(struct setup *setup, struct error *error)
     return true;
 }
 
-/* libv4l2 and the loader obey the environment, so only OpenBLAS's choice of kernels is passed on. */
+/* libv4l2 and the loader obey the environment, so only OpenBLAS's choice of kernels is passed on.
+ */
 static void choose_environment(char *variables[VARIABLES_MAX + 1])
 {
     size_t count = 0;

@@ -13,7 +13,7 @@ struct watch {
     struct greeting greeting;
     struct report report; /* the last, checked */
     size_t frames;        /* ordered so far */
-    bool failed;          /* the job was stopped; otherwise a false means that frames or time ran out */
+    bool failed; /* the job was stopped; otherwise a false means that frames or time ran out */
 
     struct job *job;
     struct worker worker;
@@ -23,7 +23,8 @@ struct watch {
 /* Starts the worker and the camera. Call watch_end() whether or not it succeeds. */
 bool watch_begin(struct watch *watch, struct job *job);
 
-/* Fetches a report. Its status is CAMERA_OK, or CAMERA_BAD_PHOTO for a frame that cannot be read. */
+/* Fetches a report. Its status is CAMERA_OK, or CAMERA_BAD_PHOTO for a frame that cannot be read.
+ */
 bool watch_order(struct watch *watch, enum order_kind kind, enum matcher matcher);
 
 /* Begins an event about the last report. */

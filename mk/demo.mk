@@ -5,3 +5,9 @@ all: $(BUILD)/tools/login
 $(BUILD)/tools/login: $(call objects,tools/login/*.c) $(LIB)
 	@mkdir -p $(@D)
 	$(LINK) $^ -lpam -o $@
+
+all: $(BUILD)/tools/paint
+
+$(BUILD)/tools/paint: $(call objects,tools/paint/*.c) $(LIB)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(ALL_LIBS) -o $@

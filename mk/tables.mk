@@ -1,16 +1,23 @@
-# `make tables` learns tables/ afresh from FACES; STEPS=network does one matcher's alone.
+# `make tables` learns tables/ afresh from the face sets; STEPS=network or STEPS=pixels does a part.
+
+LEARNER := $(BUILD)/tools/learn-tables
+TABLE_CACHE := $(BUILD)/table-cache
 
 .PHONY: tables
 
-all: $(BUILD)/learn-tables
+$(call objects,$(shell grep -rl '^EMBED' lib --include='*.c')): $(wildcard tables/*.tables)
 
-$(BUILD)/learn-tables: $(call objects,tools/tables/*.c) $(LIB)
+$(LEARNER): $(call objects,tools/tables/*.c) $(LIB)
+	@mkdir -p $(@D)
 	$(LINK) $^ $(ALL_LIBS) -o $@
 
-tables: all
-	$(if $(FACES),,$(error make tables needs the face sets: set FACES=DIR))
-	@mkdir -p $(BUILD)/tables-cache
-	$(BUILD)/learn-tables '$(FACES)' $(BUILD) $(BUILD)/tables-cache tables $(STEPS)
+$(TABLE_CACHE)/fresh: $(wildcard lib/face/* lib/image/* lib/net/*) lib/eval/paint.c tools/tables/corpus.c
+	rm -rf $(@D)
+	mkdir -p $(@D)
+	touch $@
 
-# The compiler's own dependency lists leave out what the assembler includes.
-$(call objects,$(shell grep -l EMBED_TABLE lib/*/*.c)): $(wildcard tables/*.bin)
+tables: networks $(LEARNER) $(TABLE_CACHE)/fresh
+	$(if $(FACES),,$(error the tables need the face sets: set FACES=DIR))
+	$(LEARNER) $(FACES) $(BUILD) $(TABLE_CACHE) tables $(STEPS)
+
+lint: $(LEARNER)

@@ -17,7 +17,8 @@ static struct answer own_answer(enum outcome outcome, const char *reason)
 
 static struct answer await_answer(int service, int signals, double deadline)
 {
-    struct pollfd watched[] = {{.fd = signals, .events = POLLIN}, {.fd = service, .events = POLLIN}};
+    struct pollfd watched[] = {{.fd = signals, .events = POLLIN},
+                               {.fd = service, .events = POLLIN}};
     for (int wait; (wait = deadline_milliseconds(deadline)) > 0;) {
         if (poll(watched, 2, wait) <= 0)
             continue;

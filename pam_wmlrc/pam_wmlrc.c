@@ -58,10 +58,11 @@ static void say_why(const struct login *login, const struct answer *answer)
 static bool wants_face(const struct login *login, int *result)
 {
     char *typed = NULL;
-    bool answered = pam_prompt(login->pam, PAM_PROMPT_ECHO_OFF, &typed,
-                               "Password for %s, or Enter for face: ",
-                               printable(login->request.user).text) == PAM_SUCCESS &&
-                    typed;
+    bool answered =
+        pam_prompt(login->pam, PAM_PROMPT_ECHO_OFF, &typed,
+                   "Password for %s, or Enter for face: ", printable(login->request.user).text) ==
+            PAM_SUCCESS &&
+        typed;
     bool blank = answered && is_blank(typed);
     if (answered && !blank)
         pam_set_item(login->pam, PAM_AUTHTOK, typed);
@@ -85,7 +86,8 @@ static int attempt(struct login *login, double seconds)
         return PAM_MAXTRIES;
     /* After a blank answer the stack must stop here, or pam_unix would count a wrong password. */
     bool refused_a_face = answer.outcome == OUTCOME_NOT_RECOGNISED ||
-                          answer.outcome == OUTCOME_PHOTO || answer.outcome == OUTCOME_COVER_REFUSED;
+                          answer.outcome == OUTCOME_PHOTO ||
+                          answer.outcome == OUTCOME_COVER_REFUSED;
     return login->options.prompt || refused_a_face ? PAM_AUTH_ERR : PAM_AUTHINFO_UNAVAIL;
 }
 

@@ -134,7 +134,8 @@ static void rubbish_gets_no_answer_and_cannot_fill_the_log(void **state)
         for (size_t i = 0; i < sizeof bytes; i++)
             bytes[i] = (uint8_t)(1 + random_below(&random, 255));
         memcpy(bytes, (uint32_t[]){WIRE_MAGIC, REQUEST_ATTEMPT, 0, 0, 0}, 20);
-        size_t size = round % 2 ? sizeof(struct request) : 1 + (size_t)random_below(&random, sizeof bytes);
+        size_t size =
+            round % 2 ? sizeof(struct request) : 1 + (size_t)random_below(&random, sizeof bytes);
         int service = packet_connect(rig_socket(), &(struct error){0});
         packet_send(service, bytes, size, NULL, clock_now() + 30);
         assert_int_equal(request_finish(service, NULL).outcome, OUTCOME_COUNT);

@@ -8,6 +8,8 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "eval/paint.h"
+#include "face/face.h"
 #include "image/codec.h"
 #include "tests/support/login.h"
 #include "tests/support/rig.h"
@@ -91,12 +93,19 @@ static void frames_without_a_face_never_succeed_and_cost_nothing(void **state)
 
 static void film_covered(const char *person, bool mask, bool sunglasses)
 {
+    struct face_finder *finder =
+        face_open(MATCHER_NETWORK, need_networks(), false, &(struct error){0});
+    struct random random = {1};
     film_clear();
     for (int number = 6; number <= 12; number++) {
         struct image image = gt_photo(person, number);
-        cover_face(&image, mask, sunglasses, (uint64_t)number);
+        struct affine pose;
+        assert_true(face_pose(finder, &image, &pose));
+        paint_cover(&image, pose, mask ? COVER_MASK : COVER_BARE, &random);
+        paint_cover(&image, pose, sunglasses ? COVER_SUNGLASSES : COVER_BARE, &random);
         film_image(image);
     }
+    face_close(finder);
 }
 
 static void a_mask_or_sunglasses_do_but_not_both(void **state)
@@ -219,7 +228,8 @@ static void five_failures_lock_the_face_out_but_not_the_password(void **state)
     assert_int_equal(press_enter(), PAM_MAXTRIES);
     assert_contains(login.shown, "locked out for");
     assert_int_equal(outcome_of(REQUEST_ATTEMPT, me()), OUTCOME_LOCKED_OUT);
-    assert_int_equal(log_in(&(struct login){.with_password = true, .answers = {PASSWORD}}), PAM_SUCCESS);
+    assert_int_equal(log_in(&(struct login){.with_password = true, .answers = {PASSWORD}}),
+                     PAM_SUCCESS);
     assert_int_equal(wmlrc("unlock", me()), 0);
     assert_int_equal(press_enter(), PAM_SUCCESS);
 }

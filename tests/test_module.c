@@ -1,7 +1,7 @@
 /* The PAM module, against a stand-in service that answers as each test tells it. */
-#include <stdio.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>

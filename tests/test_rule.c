@@ -43,7 +43,9 @@ static enum verdict verdict_on(const char *frames)
         if (*frame == 'm')
             sighting.cover = COVER_MASK;
         if (strchr("._#", *frame))
-            sighting.sight = *frame == '.' ? SIGHT_DARK : *frame == '_' ? SIGHT_NO_FACE : SIGHT_HIDDEN;
+            sighting.sight = *frame == '.'   ? SIGHT_DARK
+                             : *frame == '_' ? SIGHT_NO_FACE
+                                             : SIGHT_HIDDEN;
         rule_see(&rule, &sighting);
     }
     rule_free(&rule);

@@ -25,7 +25,8 @@ static int fate_of(long number, long first, long second, long third, long fourth
         dup2(open("/dev/null", O_RDWR), CAMERA);
         if (!sandbox_drop_privileges(NOBODY, NOBODY, 5, &error) || !sandbox_seal(CAMERA, &error))
             _exit(NOT_SEALED);
-        bool refused = syscall(number, first, second, third, fourth, -1L, 0L) < 0 && errno == EACCES;
+        bool refused =
+            syscall(number, first, second, third, fourth, -1L, 0L) < 0 && errno == EACCES;
         syscall(SYS_exit_group, refused ? REFUSED : REACHED);
     }
     int status;
@@ -51,9 +52,9 @@ static void it_has_no_file_system(void **state)
 static void anything_else_kills_it(void **state)
 {
     (void)state;
-    const long calls[] = {SYS_socket,  SYS_connect,  SYS_execve, SYS_clone,  SYS_kill,
-                          SYS_ptrace,  SYS_mprotect, SYS_prctl,  SYS_setuid, SYS_unlinkat,
-                          SYS_openat2, SYS_io_uring_setup};
+    const long calls[] = {SYS_socket, SYS_connect,  SYS_execve,   SYS_clone,
+                          SYS_kill,   SYS_ptrace,   SYS_mprotect, SYS_prctl,
+                          SYS_setuid, SYS_unlinkat, SYS_openat2,  SYS_io_uring_setup};
     for (size_t i = 0; i < COUNT_OF(calls); i++)
         assert_int_equal(fate_of(calls[i], INT32_MAX, 0, 0, 0), KILLED);
     assert_int_equal(fate_of(SYS_mmap, 0, 4096, PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS), KILLED);

@@ -23,25 +23,28 @@ static void an_empty_file_gives_the_safe_defaults(void **state)
     assert_string_equal(settings.models, "/var/lib/wmlrc");
     assert_string_equal(settings.camera.device, "");
     assert_true(settings.timeout == 4 && settings.level == LEVEL_STANDARD);
-    assert_true(settings.refuse.photos && settings.refuse.remote && settings.refuse.locked_accounts);
+    assert_true(settings.refuse.photos && settings.refuse.remote &&
+                settings.refuse.locked_accounts);
 }
 
 static void every_setting_is_read_as_people_write_it(void **state)
 {
     (void)state;
-    assert_true(load("\xef\xbb\xbf# saved on Windows\r\n\r\nsocket = \"/s\"\r\nmodels: \"m\";\r\n"
-                     "networks = \"/n\"; security = \"strict\"; timeout = 7;\r\n"
-                     "camera = { device = \"/dev/video2\"; rotate = 270; };\r\n"
-                     "mask = { allow = FALSE; }; sunglasses = { threshold = 0.75; }; bare = { };\r\n"
-                     "refuse = { photos = false; remote = false; locked_accounts = false; }\r\n"
-                     "# and no newline at the end"));
+    assert_true(
+        load("\xef\xbb\xbf# saved on Windows\r\n\r\nsocket = \"/s\"\r\nmodels: \"m\";\r\n"
+             "networks = \"/n\"; security = \"strict\"; timeout = 7;\r\n"
+             "camera = { device = \"/dev/video2\"; rotate = 270; };\r\n"
+             "mask = { allow = FALSE; }; sunglasses = { threshold = 0.75; }; bare = { };\r\n"
+             "refuse = { photos = false; remote = false; locked_accounts = false; }\r\n"
+             "# and no newline at the end"));
     assert_string_equal(settings.socket, "/s");
     assert_string_equal(settings.models, scratch("m"));
     assert_string_equal(settings.networks, "/n");
     assert_string_equal(settings.camera.device, "/dev/video2");
     assert_true(settings.timeout == 7 && settings.camera.turns == 3);
     assert_true(!settings.covers[COVER_MASK].allow && settings.covers[COVER_BARE].allow);
-    assert_false(settings.refuse.photos || settings.refuse.remote || settings.refuse.locked_accounts);
+    assert_false(settings.refuse.photos || settings.refuse.remote ||
+                 settings.refuse.locked_accounts);
     assert_true(settings_threshold(&settings, MATCHER_NETWORK, COVER_SUNGLASSES) == 0.75F);
     assert_true(settings_threshold(&settings, MATCHER_NETWORK, COVER_BARE) >
                 match_threshold(MATCHER_NETWORK, LEVEL_STANDARD, COVER_BARE));

@@ -1,8 +1,8 @@
 /* Models and tallies on disk. */
-#include <stdio.h>
 #include <math.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mount.h>
@@ -116,10 +116,12 @@ static void a_reused_uid_or_a_copied_file_inherits_nothing(void **state)
     (void)state;
     make_model(1, 5);
     save();
-    assert_false(store_load_model(folder, &(struct account){.uid = 1000, .name = "bob"}, &loaded, &error));
+    assert_false(
+        store_load_model(folder, &(struct account){.uid = 1000, .name = "bob"}, &loaded, &error));
     assert_contains(error.text, "another name");
     assert_int_equal(rename(scratch("models/1000.model"), scratch("models/1001.model")), 0);
-    assert_false(store_load_model(folder, &(struct account){.uid = 1001, .name = "alice"}, &loaded, &error));
+    assert_false(
+        store_load_model(folder, &(struct account){.uid = 1001, .name = "alice"}, &loaded, &error));
     assert_contains(error.text, "for uid 1000");
 }
 

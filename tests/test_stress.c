@@ -62,7 +62,8 @@ static void run_round(void)
             continue;
         int outcome = WEXITSTATUS(status);
         assert_in_range(outcome, 0, OUTCOME_COUNT - 1);
-        assert_int_not_equal(outcome, i % USERS == OWNER ? OUTCOME_NOT_RECOGNISED : OUTCOME_RECOGNISED);
+        assert_int_not_equal(outcome,
+                             i % USERS == OWNER ? OUTCOME_NOT_RECOGNISED : OUTCOME_RECOGNISED);
         refusals[i % USERS] += outcome == OUTCOME_NOT_RECOGNISED;
         outcomes[outcome]++;
     }

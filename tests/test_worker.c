@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/deadline.h"
@@ -43,7 +43,8 @@ static void tell_lies(const struct script *script)
 {
     enum lie lie = script->lie;
     struct greeting greeting = {.ready = 1};
-    memcpy(greeting.makers[MATCHER_NETWORK], script->look.maker, MAKER_SIZE - (lie == OTHER_NETWORK));
+    memcpy(greeting.makers[MATCHER_NETWORK], script->look.maker,
+           MAKER_SIZE - (lie == OTHER_NETWORK));
     static struct {
         struct report report;
         char extra[4];
@@ -65,7 +66,8 @@ static void tell_lies(const struct script *script)
     while (packet_receive(WORKER_SOCKET, &order, sizeof order, NULL, deadline) && lie != CRASH)
         if (lie != SILENCE)
             packet_send(WORKER_SOCKET, &packet,
-                        sizeof *report + (lie == LONG_REPORT) - (lie == SHORT_REPORT), NULL, deadline);
+                        sizeof *report + (lie == LONG_REPORT) - (lie == SHORT_REPORT), NULL,
+                        deadline);
 }
 
 static int act_as_worker(void)
@@ -142,7 +144,8 @@ static void the_real_worker_holds_nothing(void **state)
     await_processes(WORKER_PROGRAM, 1);
     pid_t worker;
     assert_int_equal(rig_processes(WORKER_PROGRAM, &worker, 1), 1);
-    for (int i = 0; i < 5000 && !strstr(status_of(worker, "limits"), "open files            32 "); i++)
+    for (int i = 0; i < 5000 && !strstr(status_of(worker, "limits"), "open files            32 ");
+         i++)
         usleep(2000);
     for (int i = 0; i < 5000 && !strstr(status_of(worker, "status"), "Seccomp:\t2"); i++)
         usleep(2000);

@@ -24,13 +24,28 @@
 /* Anything that is not in these tables kills the worker. */
 static const int allowed_calls[] = {
     /* The service's socket, and the descriptors that come through it. */
-    SCMP_SYS(recvmsg), SCMP_SYS(sendmsg), SCMP_SYS(poll), SCMP_SYS(ppoll),
-    SCMP_SYS(read), SCMP_SYS(pread64), SCMP_SYS(lseek), SCMP_SYS(fstat), SCMP_SYS(close),
+    SCMP_SYS(recvmsg),
+    SCMP_SYS(sendmsg),
+    SCMP_SYS(poll),
+    SCMP_SYS(ppoll),
+    SCMP_SYS(read),
+    SCMP_SYS(pread64),
+    SCMP_SYS(lseek),
+    SCMP_SYS(fstat),
+    SCMP_SYS(close),
     /* Memory. mmap has a rule of its own. */
-    SCMP_SYS(brk), SCMP_SYS(munmap), SCMP_SYS(mremap), SCMP_SYS(madvise), SCMP_SYS(mbind),
+    SCMP_SYS(brk),
+    SCMP_SYS(munmap),
+    SCMP_SYS(mremap),
+    SCMP_SYS(madvise),
+    SCMP_SYS(mbind),
     /* The C library's own needs. */
-    SCMP_SYS(clock_gettime), SCMP_SYS(futex), SCMP_SYS(rt_sigprocmask), SCMP_SYS(sigaltstack),
-    SCMP_SYS(restart_syscall), SCMP_SYS(exit_group),
+    SCMP_SYS(clock_gettime),
+    SCMP_SYS(futex),
+    SCMP_SYS(rt_sigprocmask),
+    SCMP_SYS(sigaltstack),
+    SCMP_SYS(restart_syscall),
+    SCMP_SYS(exit_group),
 };
 
 /* On the camera alone. None of them sets a control, let alone a vendor's. */
@@ -40,8 +55,8 @@ static const unsigned long allowed_ioctls[] = {
 
 /* Libraries try these and can do without: there is no file system, and no log to write to. */
 static const int refused_calls[] = {
-    SCMP_SYS(openat), SCMP_SYS(newfstatat), SCMP_SYS(statx), SCMP_SYS(write), SCMP_SYS(writev),
-    SCMP_SYS(sysinfo),
+    SCMP_SYS(openat), SCMP_SYS(newfstatat), SCMP_SYS(statx),
+    SCMP_SYS(write),  SCMP_SYS(writev),     SCMP_SYS(sysinfo),
 };
 
 static bool limit(int resource, rlim_t most)

@@ -6,7 +6,8 @@
 
 #include "base/error.h"
 
-/* Gives up root, if we have it, and every way back; limits memory, and processor time to `seconds`. */
+/* Gives up root, if we have it, and every way back; limits memory, and processor time to `seconds`.
+ */
 bool sandbox_drop_privileges(uid_t uid, gid_t gid, double seconds, struct error *error);
 
 /* Leaves only the system calls that reading frames needs. `camera` is its descriptor, or -1. */

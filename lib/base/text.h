@@ -14,7 +14,8 @@ struct printable {
 struct printable printable(const char *text);
 
 /* The same for formatted text. */
-__attribute__((format(printf, 1, 0))) struct printable printable_list(const char *format, va_list arguments);
+__attribute__((format(printf, 1, 0))) struct printable printable_list(const char *format,
+                                                                      va_list arguments);
 
 /* Whether printable() would escape nothing. */
 bool text_is_plain(const char *text);

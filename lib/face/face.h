@@ -39,3 +39,7 @@ void face_see(struct face_finder *finder, const struct image *frame, struct face
 
 /* The seconds that the last face_see() spent in each stage. */
 const float *face_stage_seconds(const struct face_finder *finder);
+
+/* Where the face in an upright frame is: `pose` takes a point of the matcher's aligned face into
+ * the frame. False without a face. */
+bool face_pose(struct face_finder *finder, const struct image *frame, struct affine *pose);

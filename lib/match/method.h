@@ -24,3 +24,5 @@ struct method {
 };
 
 extern const struct method network_method;
+
+const struct method *method_of(enum matcher matcher);

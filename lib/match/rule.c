@@ -34,8 +34,8 @@ static enum verdict advance(const struct rule *rule, struct standing *standing,
     if (standing->run < RULE_RUN)
         return VERDICT_NOT_RECOGNISED;
     /* The mean over every matching frame: given sixty tries, a print gets some lucky ones. */
-    bool live = standing->photo_sum / (float)standing->matches >=
-                match_photo_threshold(standing->look);
+    bool live =
+        standing->photo_sum / (float)standing->matches >= match_photo_threshold(standing->look);
     return live || !rule_checks_photos(rule, standing->look) ? VERDICT_RECOGNISED : VERDICT_PHOTO;
 }
 
@@ -107,5 +107,6 @@ enum verdict rule_verdict(const struct rule *rule)
     if (votes[commonest] > 0)
         return commonest;
     /* Half of a strobing camera's frames are dark even in an empty room. */
-    return votes[VERDICT_TOO_DARK] > 2 * votes[VERDICT_NO_FACE] ? VERDICT_TOO_DARK : VERDICT_NO_FACE;
+    return votes[VERDICT_TOO_DARK] > 2 * votes[VERDICT_NO_FACE] ? VERDICT_TOO_DARK
+                                                                : VERDICT_NO_FACE;
 }

@@ -42,7 +42,7 @@ struct rule {
     unsigned usable[MATCHER_COUNT];
     unsigned votes[VERDICT_COUNT]; /* what each frame spoke for */
     enum cover cover;              /* of the last usable frame */
-    enum cover refused; /* the last that was not allowed */
+    enum cover refused;            /* the last that was not allowed */
 };
 
 void rule_add_look(struct rule *rule, const struct look *look);

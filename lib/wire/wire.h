@@ -39,10 +39,10 @@ enum request_kind {
 /* Photos to enrol or identify travel with it, as descriptors. */
 struct request {
     uint32_t magic;
-    uint32_t kind;    /* enum request_kind */
-    uint32_t matcher; /* enum matcher, to enrol */
-    uint32_t remote;  /* 1 if PAM names a remote host */
-    uint32_t preview; /* 1 to get pictures with the frames */
+    uint32_t kind;             /* enum request_kind */
+    uint32_t matcher;          /* enum matcher, to enrol */
+    uint32_t remote;           /* 1 if PAM names a remote host */
+    uint32_t preview;          /* 1 to get pictures with the frames */
     char user[WIRE_NAME_SIZE]; /* empty for everyone, where the kind allows it */
     char label[LOOK_LABEL_SIZE];
     char service[WIRE_SERVICE_SIZE]; /* for the log alone */

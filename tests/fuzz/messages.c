@@ -34,7 +34,8 @@ static void use_event(const struct event *event)
         const struct frame_event *frame = &event->frame;
         show(frame->label, sizeof frame->label);
         REQUIRE(*cover_names[frame->cover] && *sight_names[frame->sight] && isfinite(frame->score));
-        REQUIRE(frame->preview.width * (size_t)frame->preview.height * 3 <= sizeof frame->preview.pixels);
+        REQUIRE(frame->preview.width * (size_t)frame->preview.height * 3 <=
+                sizeof frame->preview.pixels);
     }
 }
 

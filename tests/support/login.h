@@ -6,7 +6,12 @@
 
 #define PASSWORD "correct horse"
 
-enum conversation { CONVERSATION_WORKS, CONVERSATION_MISSING, CONVERSATION_FAILS, CONVERSATION_NULL };
+enum conversation {
+    CONVERSATION_WORKS,
+    CONVERSATION_MISSING,
+    CONVERSATION_FAILS,
+    CONVERSATION_NULL
+};
 
 /* Zero is a user who presses Enter at a stack of the module alone, with the rig's socket. */
 struct login {

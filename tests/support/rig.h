@@ -36,15 +36,16 @@ void await_processes(const char *name, size_t count);
 const char *me(void);
 const char *my_model(void);
 
-/* The camera's frames: none; one more; a folder's; some of a gt person's photos, which count from 1; or more
- * faceless ones than any attempt has time for. */
+/* The camera's frames: none; one more; a folder's; some of a gt person's photos, which count from
+ * 1; or more faceless ones than any attempt has time for. */
 void film_clear(void);
 void film_add(const char *path);
 void film_folder(const char *folder);
 void film_gt(const char *person, int first, int count);
 void film_endless(void);
 
-/* Runs wmlrc with the rig's settings and returns its exit status. `said` gets all that it printed. */
+/* Runs wmlrc with the rig's settings and returns its exit status. `said` gets all that it printed.
+ */
 #define wmlrc(...) run_wmlrc((const char *[]){__VA_ARGS__, NULL})
 int run_wmlrc(const char *const *arguments);
 extern char said[];

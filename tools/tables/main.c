@@ -12,6 +12,7 @@ static const struct step {
     const char *name;
     void (*run)(const struct workshop *workshop);
 } steps[] = {
+    {"network", learn_network},
     {NULL, NULL},
 };
 

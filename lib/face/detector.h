@@ -1,0 +1,20 @@
+/* Finding a face with YuNet. */
+#pragma once
+
+#include "face/crop.h"
+#include "net/net.h"
+#include "sighting.h"
+
+enum { DETECTOR_GREY = 110 }; /* what it is shown beyond a frame's edge */
+
+struct detection {
+    struct box box;
+    struct point landmarks[LANDMARK_COUNT];
+    float score;
+};
+
+/* The largest face in an RGB picture whose sides are multiples of 32. */
+bool detect_in_crop(struct net *detector, const struct image *crop, struct detection *found);
+
+/* The same in any frame, which it sees small and with a margin, so that tight photos work. */
+bool detect_in_frame(struct net *detector, const struct image *frame, struct detection *found);

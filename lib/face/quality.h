@@ -1,0 +1,11 @@
+/* The light, sharpness and noise of an aligned face, measured between its brows and its chin. */
+#pragma once
+
+#include "image/image.h"
+#include "sighting.h"
+
+/* Whether it is too dark to be worth scoring. */
+bool quality_is_dark(const struct image *aligned);
+
+/* Why it is unfit to enrol, or FLAW_NONE. A bad look lets in strangers whose frames are as bad. */
+enum flaw quality_flaw(const struct image *aligned);

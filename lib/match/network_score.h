@@ -1,0 +1,34 @@
+/* The network matcher's score: weighted module linear regression on a network's modules. The tables
+ * are an argument, so that `make tables` can try new ones. */
+#pragma once
+
+#include "match/match.h"
+#include "regress/regression.h"
+
+enum { WHITENING_RANK = 64 };
+
+/* The directions in which faces in general vary most: by camera, light, age and ancestry as much as
+ * by person. Shrinking them keeps strangers who share those from scoring high. */
+struct whitening {
+    float shrinks[WHITENING_RANK];                           /* the share of each to take away */
+    int16_t directions[WHITENING_RANK][NETWORK_MODULE_SIZE]; /* of length INT16_MAX */
+};
+
+/* tables/network.tables */
+struct network_tables {
+    float mean[NETWORK_MODULES][NETWORK_MODULE_SIZE];
+    float weights[COVER_COUNT][NETWORK_MODULES];
+    struct whitening whitenings[COVER_COUNT];
+    float thresholds[LEVEL_COUNT][COVER_COUNT], floors[COVER_COUNT];
+};
+
+/* Sums the centred modules with the cover's weights into a unit vector of NETWORK_MODULE_SIZE. */
+void network_weigh(const struct network_tables *tables, enum cover cover, const float *modules,
+                   float *vector);
+
+/* Whitens such a vector in place, and leaves it of unit length. */
+void network_whiten(const struct whitening *whitening, float *vector);
+
+/* A regression on `count` whitened vectors, and the score of another against it. */
+struct regression *network_regression(const float *samples, size_t count);
+float network_fit(struct regression *regression, size_t count, const float *vector);

@@ -1,0 +1,74 @@
+/* The whitening, from a background that is balanced across populations and cameras. News photos
+ * alone would leave the strangers of every other population scoring higher. */
+#include <err.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "classic/matrix.h"
+#include "tools/tables/network_steps.h"
+
+enum { SIZE = NETWORK_MODULE_SIZE };
+
+static const struct {
+    const char *list;
+    struct treatment treatment;
+    double share;
+} background[] = {
+    {"lfw/others", {0}, 1},
+    {"lfw/others", {.faults = true}, 1},
+    {"rmfrd/enrol", {.sample = true}, 0.36},
+    {"rmfrd/probe-bare", {0}, 0.24},
+    {"rmfrd/probe-mask", {0}, 0.4},
+    {"faces94/enrol", {.sample = true}, 0.5},
+    {"orl/enrol", {.sample = true}, 0.5},
+};
+
+static void add_moments(struct matrix sum, const struct network_tables *tables, enum cover cover,
+                        struct batch batch, unsigned left_out, double share)
+{
+    struct matrix vectors = matrix_new((int)batch.count, SIZE);
+    int count = 0;
+    for (size_t i = 0; i < batch.count; i++) {
+        const struct specimen *specimen = &batch.specimens[i];
+        if (!specimen->found || fold_bit(specimen) & left_out)
+            continue;
+        float vector[SIZE];
+        network_weigh(tables, cover, *specimen->features.modules, vector);
+        for (int k = 0; k < SIZE; k++)
+            matrix_row(vectors, count)[k] = vector[k];
+        count++;
+    }
+    struct matrix moments = matrix_moments(vectors, vectors);
+    for (int k = 0; k < SIZE * SIZE; k++)
+        sum.values[k] += share / count * moments.values[k];
+    matrix_free(&moments);
+    matrix_free(&vectors);
+}
+
+void learn_whitening(const struct workshop *workshop, const struct network_tables *tables,
+                     enum cover cover, unsigned left_out, struct whitening *whitening)
+{
+    struct matrix moments = matrix_new(SIZE, SIZE);
+    for (size_t i = 0; i < COUNT_OF(background); i++) {
+        bool ever_scored = strcmp(background[i].list, "lfw/others") != 0;
+        add_moments(moments, tables, cover,
+                    corpus_batch(workshop, background[i].list, background[i].treatment),
+                    ever_scored ? left_out : NO_FOLDS, background[i].share);
+    }
+    double variances[SIZE], mean = 0;
+    if (!matrix_eigen(moments, variances))
+        errx(EXIT_FAILURE, "the background has no eigenvectors");
+    for (int k = 0; k < SIZE; k++)
+        mean += variances[k] / SIZE;
+    double level = variances[SIZE - 1 - WHITENING_RANK] + mean;
+    for (int rank = 0; rank < WHITENING_RANK; rank++) {
+        int row = SIZE - 1 - rank;
+        whitening->shrinks[rank] = (float)(1 - sqrt(level / (variances[row] + mean)));
+        for (int k = 0; k < SIZE; k++)
+            whitening->directions[rank][k] =
+                (int16_t)lrint(INT16_MAX * matrix_row(moments, row)[k]);
+    }
+    matrix_free(&moments);
+}

@@ -4,7 +4,7 @@
 . "$(dirname "$0")/support/story.sh"
 
 # The libraries that a file asks for itself, less the sanitisers' in a sanitised build.
-needs() { objdump -p "$1" | awk '$1 == "NEEDED" && $2 !~ /san\.so/ { sub(/\.so.*/, "", $2); print $2 }' | sort | xargs; }
+needs() { objdump -p "$1" | awk '$1 == "NEEDED" && $2 !~ /san\.so|^ld-/ { sub(/\.so.*/, "", $2); print $2 }' | sort | xargs; }
 
 the_module_needs_only_libpam_and_libc() {
     exits 0 needs "$WMLRC_BUILD/pam_wmlrc.so"

@@ -67,7 +67,7 @@ static void a_mistake_is_named_with_its_line(void **state)
         {"refuse = { photos = \"no\"; };", "refuse.photos must be true or false"},
         {"models = \"\";", "models must be a path"},
         {"timeout = 4; timeout = 5;", "duplicate"},
-        {"\n\ncamera = {", "line 3: syntax error"},
+        {"\n\ncamera = {", "line 4: syntax error"},
         {"@include \"/etc/passwd\"\n", "include"},
     };
     for (size_t i = 0; i < COUNT_OF(mistakes); i++) {

@@ -31,7 +31,7 @@ static const int allowed_calls[] = {
     SCMP_SYS(read),
     SCMP_SYS(pread64),
     SCMP_SYS(lseek),
-    SCMP_SYS(fstat),
+
     SCMP_SYS(close),
     /* Memory. mmap has a rule of its own. */
     SCMP_SYS(brk),

@@ -18,19 +18,22 @@ int file_open(const char *path)
 
 void *file_read(int fd, size_t limit, size_t *size, struct error *error)
 {
-    struct stat status;
-    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode)) {
+    /* Not fstat(): the C library makes it a call that can take a path, which a sandbox must refuse.
+     * Reading nothing fails on a folder, and seeking fails on a pipe. */
+    char none;
+    off_t end = pread(fd, &none, 0, 0) == 0 ? lseek(fd, 0, SEEK_END) : -1;
+    if (end < 0) {
         error_set(error, "not a regular file");
         return NULL;
     }
-    if ((size_t)status.st_size > limit) {
+    if ((size_t)end > limit) {
         error_set(error, "larger than the limit of %zu bytes", limit);
         return NULL;
     }
-    *size = (size_t)status.st_size;
+    *size = (size_t)end;
     char *bytes = allocate(*size + 1, 1);
     ssize_t got = pread(fd, bytes, *size, 0);
-    if (got == status.st_size)
+    if (got == end)
         return bytes;
     if (got >= 0)
         errno = EIO;

@@ -180,7 +180,8 @@ bool settings_parse(char *text, const char *folder, struct settings *settings, s
     /* An @include would bring in a file whose owner nobody checked, so none can be found. */
     config_set_include_dir(&config, "/dev/null");
 
-    bool valid = config_read_string(&config, text_after_bom(text)) ||
+    char *lines = formatted("%s\n", text_after_bom(text)); /* a last comment needs its newline */
+    bool valid = config_read_string(&config, lines) ||
                  FAIL(error, "line %d: %s", config_error_line(&config), config_error_text(&config));
     struct entry entry = {.folder = folder, .error = error};
     for (unsigned i = 0; valid && (entry.value = config_setting_get_elem(config.root, i)); i++) {
@@ -188,6 +189,7 @@ bool settings_parse(char *text, const char *folder, struct settings *settings, s
         valid = read_entry_or_group(&entry, settings);
     }
     config_destroy(&config);
+    free(lines);
     return valid;
 }
 

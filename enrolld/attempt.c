@@ -50,17 +50,17 @@ static void plan(struct attempt *attempt)
     const struct settings *settings = &attempt->job->settings;
     struct policy *policy = &attempt->rule.policy;
     policy->refuse_photos = settings->refuse.photos;
-    for (enum cover cover = 0; cover < COVER_COUNT; cover++) {
-        policy->allow[cover] = settings->covers[cover].allow;
-        for (enum matcher matcher = 0; matcher < MATCHER_COUNT; matcher++)
-            policy->thresholds[matcher][cover] = settings_threshold(settings, matcher, cover);
-    }
     struct setup *setup = &attempt->watch.setup;
     for (uint32_t i = 0; i < attempt->model.look_count; i++) {
         const struct look *look = &attempt->model.looks[i];
-        if (source_suits(&attempt->watch.source, look)) {
-            setup->matchers[look->matcher] = true;
-            setup->options.photo |= rule_checks_photos(&attempt->rule, look);
+        if (!source_suits(&attempt->watch.source, look))
+            continue;
+        setup->matchers[look->matcher] = true;
+        setup->options.photo |= rule_checks_photos(&attempt->rule, look);
+        for (enum cover cover = 0; cover < COVER_COUNT; cover++) {
+            policy->allow[cover] = settings->covers[cover].allow;
+            policy->thresholds[look->matcher][cover] =
+                settings_threshold(settings, look->matcher, cover);
         }
     }
 }

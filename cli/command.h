@@ -22,4 +22,5 @@ int command_unlock(int argc, char **argv);
 int command_off(int argc, char **argv);
 int command_on(int argc, char **argv);
 int command_cameras(int argc, char **argv);
+int command_eval_verify(int argc, char **argv);
 int command_eval_identify(int argc, char **argv);

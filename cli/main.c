@@ -28,6 +28,7 @@ static const struct command {
     {"off", command_off, "Pause face login"},
     {"on", command_on, "Resume it"},
     {"cameras", command_cameras, "List the cameras"},
+    {"eval verify", command_eval_verify, "Measure accept and false-accept rates"},
     {"eval identify", command_eval_identify, "Measure the papers' methods on lists of faces"},
     {NULL, NULL, NULL},
 };

@@ -97,7 +97,7 @@ static bool explain(struct attempt *attempt, const struct standing *nearest, dou
         frame->modules = nearest->score.modules;
         memcpy(frame->weights, nearest->score.weights, sizeof frame->weights);
         frame->score = nearest->score.value;
-        frame->threshold = attempt->rule.policy.thresholds[nearest->look->matcher][frame->cover];
+        frame->threshold = rule_threshold(&attempt->rule, nearest->look->matcher, frame->cover);
         frame->photo_checked = rule_checks_photos(&attempt->rule, nearest->look);
         frame->photo = attempt->watch.report.sighting.photo;
         frame->photo_threshold = match_photo_threshold(nearest->look);

@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* From here on, bilinear samples would skip pixels of the frame and keep all of their noise. */
-static const float SCALE_TO_AVERAGE = 2;
+static const float scale_to_average = 2;
 
 const struct point aligned_landmarks[LANDMARK_COUNT] = {
     {38.2946F, 51.6963F}, {73.5318F, 51.5014F}, {56.0252F, 71.7366F},
@@ -19,16 +19,19 @@ static float complex as_complex(struct point point)
 /* Between complex numbers a similarity is a line, seen = slope * aligned + shift. */
 struct affine pose_from_landmarks(const struct point *landmarks)
 {
+    /* The eyes count most: behind a mask the other three are the detector's guess. */
+    static const float trust[LANDMARK_COUNT] = {4 / 11.0F, 4 / 11.0F, 1 / 11.0F, 1 / 11.0F,
+                                                1 / 11.0F};
     float complex aligned_mean = 0, seen_mean = 0, covariance = 0;
     float variance = 0;
     for (int i = 0; i < LANDMARK_COUNT; i++) {
-        aligned_mean += as_complex(aligned_landmarks[i]) / LANDMARK_COUNT;
-        seen_mean += as_complex(landmarks[i]) / LANDMARK_COUNT;
+        aligned_mean += trust[i] * as_complex(aligned_landmarks[i]);
+        seen_mean += trust[i] * as_complex(landmarks[i]);
     }
     for (int i = 0; i < LANDMARK_COUNT; i++) {
         float complex aligned = as_complex(aligned_landmarks[i]) - aligned_mean;
-        covariance += conjf(aligned) * (as_complex(landmarks[i]) - seen_mean);
-        variance += crealf(conjf(aligned) * aligned);
+        covariance += trust[i] * conjf(aligned) * (as_complex(landmarks[i]) - seen_mean);
+        variance += trust[i] * crealf(conjf(aligned) * aligned);
     }
     float complex slope = covariance / variance, shift = seen_mean - slope * aligned_mean;
     return (struct affine){crealf(slope), -cimagf(slope), crealf(shift),
@@ -68,7 +71,7 @@ struct affine pose_widen(struct affine pose, float margin)
 
 struct image crop_square(const struct image *frame, int side, struct affine pose, int outside)
 {
-    if (pose_scale(pose) < SCALE_TO_AVERAGE)
+    if (pose_scale(pose) < scale_to_average)
         return crop_as_rgb(image_warp(frame, side, side, pose, outside));
     struct affine fine = pose_widen(pose, 0.25F);
     fine = (struct affine){fine.xx / 2, fine.xy / 2, fine.x0, fine.yx / 2, fine.yy / 2, fine.y0};

@@ -1,5 +1,6 @@
 #include "face/face.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +11,9 @@
 
 enum { TURNS_IN_A_CIRCLE = 4 };
 
+/* Factors on a confidence. */
+static const float nearly = 0.95F, head_start = 1.015F;
+
 static const struct describer *const describers[MATCHER_COUNT] = {
     [MATCHER_NETWORK] = &network_describer,
 };
@@ -19,7 +23,8 @@ struct face_finder {
     const struct describer *describer;
     void *state;
     struct photo_check *photo_check;
-    int sure_turns; /* those of the last frame that left no doubt */
+    int winning_turns; /* of the last contest between rotations, in this video */
+    float winning_confidence;
     double stage_start;
     float seconds[STAGE_COUNT];
 };
@@ -106,20 +111,30 @@ static struct view look_at(struct face_finder *finder, const struct image *frame
     return view;
 }
 
-/* Starts with the likeliest rotation, and stops as soon as one leaves no doubt. */
-static struct view look_all_round(struct face_finder *finder, const struct image *frame, int first)
+/* Starts with the rotation that last won, and stops as soon as one leaves no doubt. */
+static struct view look_all_round(struct face_finder *finder, const struct image *frame)
 {
+    int first = finder->winning_turns;
     float sure = finder->describer->sure;
     struct view best = look_at(finder, frame, first);
+    /* A covered face may never make the detector sure, but need not win again in every frame. */
+    if (finder->winning_confidence >= nearly * sure &&
+        best.place.confidence >= nearly * fminf(sure, finder->winning_confidence))
+        return best;
+    float to_beat = best.place.confidence * head_start;
     for (int more = 1; more < TURNS_IN_A_CIRCLE && best.place.confidence < sure; more++) {
         struct view view = look_at(finder, frame, (first + more) % TURNS_IN_A_CIRCLE);
-        bool better = view.place.confidence > best.place.confidence;
+        bool better = view.place.confidence > to_beat;
         image_free(better ? &best.turned : &view.turned);
-        if (better)
+        if (better) {
             best = view;
+            to_beat = view.place.confidence;
+        }
     }
-    if (best.place.confidence >= sure)
-        finder->sure_turns = best.turns;
+    if (best.place.confidence >= nearly * sure) {
+        finder->winning_turns = best.turns;
+        finder->winning_confidence = best.place.confidence;
+    }
     return best;
 }
 
@@ -129,9 +144,12 @@ void face_see(struct face_finder *finder, const struct image *frame, struct face
     memset(sighting, 0, sizeof *sighting);
     memset(finder->seconds, 0, sizeof finder->seconds);
     finder->stage_start = clock_now();
-    struct view view = options.turns == FACE_TURNS_AUTO
-                           ? look_all_round(finder, frame, options.video ? finder->sure_turns : 0)
-                           : look_at(finder, frame, options.turns);
+    if (!options.video) {
+        finder->winning_turns = 0;
+        finder->winning_confidence = 0;
+    }
+    struct view view = options.turns == FACE_TURNS_AUTO ? look_all_round(finder, frame)
+                                                        : look_at(finder, frame, options.turns);
     const struct image *upright = view_image(&view, frame);
     sighting->matcher = finder->matcher;
     sighting->turns = (uint32_t)view.turns;

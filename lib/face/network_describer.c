@@ -13,8 +13,7 @@ EMBED(struct cover_tables, cover_tables, "tables/cover.tables");
 
 enum { SECOND_PASS_MARGIN = 24, SECOND_PASS_SIDE = ALIGNED_SIDE + 2 * SECOND_PASS_MARGIN };
 
-/* Black, flat and noise frames stay under the first. */
-static const float probe_strength_min = 4, sample_strength_min = 6;
+static const float sample_strength_min = 6;
 static const float sample_confidence_min = 0.8F, sample_eye_pixels_min = 25;
 
 struct networks {
@@ -71,10 +70,8 @@ static void align(void *state, const struct image *frame, struct place *place)
         for (int i = 0; i < LANDMARK_COUNT; i++)
             found.landmarks[i] = pose_apply(wide, found.landmarks[i]);
         place->pose = pose_from_landmarks(found.landmarks);
-        place->confidence = found.score;
-    } else {
-        place->confidence /= 2;
     }
+    place->confidence = (place->confidence + found.score) / 2;
     image_free(&crop);
 }
 
@@ -104,9 +101,7 @@ static void describe(void *state, const struct image *frame, const struct place 
     } else if (recogniser_run(recogniser, &aligned, &features)) {
         struct reading reading = recogniser_read(&cover_tables, &features);
         sighting->cover = reading.cover;
-        sighting->sight = reading.hidden                           ? SIGHT_HIDDEN
-                          : reading.strength >= probe_strength_min ? SIGHT_USABLE
-                                                                   : SIGHT_NO_FACE;
+        sighting->sight = reading.sight;
         if (enrolling) {
             sighting->flaw = flaw_of(&aligned, place, reading);
             recogniser_add_mirror(recogniser, &aligned, &features);
@@ -123,6 +118,6 @@ const struct describer network_describer = {
     .maker = maker,
     .find = find,
     .align = align,
-    .sure = 0.85F,
+    .sure = 0.9F, /* it is nearly that sure of a face upside down */
     .describe = describe,
 };

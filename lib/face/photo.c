@@ -11,7 +11,7 @@
 enum { CROP_SIDE = 80, LOGIT_PRINT = 0, LOGIT_LIVE, LOGIT_SCREEN, LOGIT_COUNT };
 
 /* The score when a network gives no answer: far below any threshold. */
-static const float NO_ANSWER = -100;
+static const float no_answer = -100;
 
 static const struct {
     const char *file;
@@ -76,10 +76,10 @@ static struct image surroundings(const struct image *frame, struct box box, floa
 static float live_odds(struct net *net, const struct image *crop)
 {
     if (!net_run(net, crop->pixels, crop->width, crop->height))
-        return NO_ANSWER;
+        return no_answer;
     struct tensor logits = net_output(net, 0);
     if (logits.height * logits.width * logits.channels != LOGIT_COUNT)
-        return NO_ANSWER;
+        return no_answer;
     float print = logits.values[LOGIT_PRINT], screen = logits.values[LOGIT_SCREEN];
     return logits.values[LOGIT_LIVE] - fmaxf(print, screen) - log1pf(expf(-fabsf(print - screen)));
 }

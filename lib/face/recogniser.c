@@ -10,6 +10,9 @@ enum { OUTPUT_MAP, OUTPUT_MODULES, MAP_SIDE = NETWORK_MODULES };
 /* By this many logits both covers must beat the bare face. */
 static const float hidden_lead = 4;
 
+/* Black, flat and noise frames stay under this. */
+static const float strength_min = 4;
+
 static int size_of(struct tensor tensor)
 {
     return tensor.height * tensor.width * tensor.channels;
@@ -57,7 +60,7 @@ struct reading recogniser_read(const struct cover_tables *tables, const struct f
         if (logits[cover] > logits[reading.cover])
             reading.cover = cover;
     }
-    reading.hidden =
+    bool hidden =
         fminf(logits[COVER_MASK], logits[COVER_SUNGLASSES]) > logits[COVER_BARE] + hidden_lead;
 
     float centred[NETWORK_MODULE_SIZE] = {0};
@@ -65,5 +68,8 @@ struct reading recogniser_read(const struct cover_tables *tables, const struct f
     for (int row = 0; row < NETWORK_MODULES; row++)
         vector_add(centred, 1, features->modules[row], NETWORK_MODULE_SIZE);
     reading.strength = vector_norm(centred, NETWORK_MODULE_SIZE);
+    reading.sight = hidden                             ? SIGHT_HIDDEN
+                    : reading.strength >= strength_min ? SIGHT_USABLE
+                                                       : SIGHT_NO_FACE;
     return reading;
 }

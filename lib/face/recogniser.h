@@ -21,7 +21,7 @@ struct cover_tables {
 
 struct reading {
     enum cover cover;
-    bool hidden;    /* mask and sunglasses together */
+    enum sight sight;
     float strength; /* how far from the mean face: small for whatever is hardly a face */
 };
 

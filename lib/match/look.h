@@ -8,7 +8,7 @@
 enum {
     LOOK_SAMPLES_MIN = 3,
     LOOK_SAMPLES_MAX = 10,
-    LOOKS_MAX = 5, /* a user; the thresholds allow for this many */
+    LOOKS_MAX = 5, /* a user */
     LOOK_LABEL_SIZE = 64,
     LOOK_CAMERA_SIZE = 128,
 };

@@ -57,6 +57,11 @@ float match_threshold(enum matcher matcher, enum level level, enum cover cover)
     return methods[matcher]->threshold(level, cover);
 }
 
+float match_surcharge(enum matcher matcher, size_t looks)
+{
+    return methods[matcher]->tail ? methods[matcher]->tail() * logf((float)looks) : 0;
+}
+
 float match_photo_threshold(const struct look *look)
 {
     return fmaxf(photo_score_min, look->photo_baseline - photo_fall_max);

@@ -35,6 +35,9 @@ struct score scorer_score(struct scorer *scorer, const struct probe *probe);
 
 float match_threshold(enum matcher matcher, enum level level, enum cover cover);
 
+/* What to add to a threshold so that this many looks together admit no more strangers than one. */
+float match_surcharge(enum matcher matcher, size_t looks);
+
 /* The lowest threshold that the settings may give the network matcher. */
 float match_floor(enum cover cover);
 

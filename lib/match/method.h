@@ -17,6 +17,10 @@ struct method {
 
     float (*threshold)(enum level level, enum cover cover);
 
+    /* The rise in a threshold that divides false accepts by e. NULL if the thresholds already allow
+     * for LOOKS_MAX looks. */
+    float (*tail)(void);
+
     /* For enrolment, in scores of a bare face against a look of one sample: two groups of photos
      * are of one person if they average more than `same_person`, and a frame that reaches
      * `same_view` adds nothing. */

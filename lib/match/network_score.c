@@ -1,5 +1,6 @@
 #include "match/network_score.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +13,7 @@ EMBED(struct network_tables, network_tables, "tables/network.tables");
 
 enum { SIZE = NETWORK_MODULE_SIZE };
 
-static const float ridge = 2;
+static const float ridge = 2, sample_freedom = 0.25F;
 
 /* The samples get the probe's weights, so there is a regression for each cover, made when needed.
  */
@@ -45,32 +46,54 @@ void network_whiten(const struct whitening *whitening, float *vector)
     vector_normalise(vector, SIZE);
 }
 
-struct regression *network_regression(const float *samples, size_t count)
+void network_vector(const struct network_tables *tables, enum cover cover, const float *modules,
+                    float *vector)
 {
+    network_weigh(tables, cover, modules, vector);
+    network_whiten(&tables->whitenings[cover], vector);
+}
+
+/* Freedom to combine the samples helps a stranger more than their owner, so they are first drawn
+ * most of the way to their mean. */
+struct regression *network_regression(float *samples, size_t count)
+{
+    float mean[SIZE] = {0};
+    for (size_t i = 0; i < count; i++)
+        vector_add(mean, 1 / (float)count, samples + i * SIZE, SIZE);
+    for (size_t i = 0; i < count; i++) {
+        vector_scale(samples + i * SIZE, sample_freedom, SIZE);
+        vector_add(samples + i * SIZE, 1 - sample_freedom, mean, SIZE);
+    }
     return regression_new(samples, count, SIZE, ridge);
 }
 
-/* The cosine between the vector and its fit. The opposite of a face fits as well as the face, so
- * the sign is that of the coefficients. */
-float network_fit(struct regression *regression, size_t count, const float *vector)
+/* The cosine between the mean of that many samples and the person that they are of. */
+static float fidelity(float consistency, float count)
+{
+    return sqrtf(count * consistency / (1 + (count - 1) * consistency));
+}
+
+float network_fit(const struct network_tables *tables, struct regression *regression, size_t count,
+                  const float *vector)
 {
     struct fit fit = regression_fit(regression, vector);
     float sum = 0, length = vector_norm(fit.values, SIZE);
     for (size_t i = 0; i < count; i++)
         sum += fit.coefficients[i];
     float cosine = length > 0 ? vector_dot(fit.values, vector, SIZE) / length : 0;
-    return sum < 0 ? -cosine : cosine;
-}
-
-static void to_vector(enum cover cover, const float *modules, float *vector)
-{
-    network_weigh(&network_tables, cover, modules, vector);
-    network_whiten(&network_tables.whitenings[cover], vector);
+    /* The opposite of a face fits as well as the face. */
+    if (sum < 0)
+        return -cosine;
+    /* Few samples lower the scores of owner and look-alike together. Undoing that around 0.5, and
+     * not at all at 1, lets one threshold serve every look. */
+    float gain = fidelity(tables->consistency, LOOK_SAMPLES_MAX) /
+                 fidelity(tables->consistency, (float)count);
+    return cosine * (1 + 2 * (gain - 1) * (1 - cosine));
 }
 
 static void prepare(struct probe *probe, const struct sighting *sighting)
 {
-    to_vector(probe->cover, sighting->values, probe->values);
+    network_vector(&network_tables, probe->cover, sighting->values, probe->values);
 }
 
 static void *open_look(const struct look *look)
@@ -96,11 +119,12 @@ static struct score score(void *state, const struct probe *probe)
     if (!*regression) {
         float samples[LOOK_SAMPLES_MAX * SIZE];
         for (uint32_t i = 0; i < look->sample_count; i++)
-            to_vector(probe->cover, look->samples[i], samples + i * SIZE);
+            network_vector(&network_tables, probe->cover, look->samples[i], samples + i * SIZE);
         *regression = network_regression(samples, look->sample_count);
     }
-    struct score result = {.value = network_fit(*regression, look->sample_count, probe->values),
-                           .modules = NETWORK_MODULES};
+    struct score result = {
+        .value = network_fit(&network_tables, *regression, look->sample_count, probe->values),
+        .modules = NETWORK_MODULES};
     memcpy(result.weights, network_tables.weights[probe->cover], sizeof *network_tables.weights);
     return result;
 }
@@ -108,6 +132,11 @@ static struct score score(void *state, const struct probe *probe)
 static float threshold(enum level level, enum cover cover)
 {
     return network_tables.thresholds[level][cover];
+}
+
+static float tail(void)
+{
+    return network_tables.tail;
 }
 
 float match_floor(enum cover cover)
@@ -122,6 +151,7 @@ const struct method network_method = {
     .close = close_look,
     .score = score,
     .threshold = threshold,
-    .same_person = 0.3F,
+    .tail = tail,
+    .same_person = 0.48F,
     .same_view = 0.95F,
 };

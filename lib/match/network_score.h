@@ -19,7 +19,9 @@ struct network_tables {
     float mean[NETWORK_MODULES][NETWORK_MODULE_SIZE];
     float weights[COVER_COUNT][NETWORK_MODULES];
     struct whitening whitenings[COVER_COUNT];
+    float consistency; /* the mean cosine between two photos of one person */
     float thresholds[LEVEL_COUNT][COVER_COUNT], floors[COVER_COUNT];
+    float tail; /* the rise in a threshold that divides false accepts by e */
 };
 
 /* Sums the centred modules with the cover's weights into a unit vector of NETWORK_MODULE_SIZE. */
@@ -29,6 +31,11 @@ void network_weigh(const struct network_tables *tables, enum cover cover, const 
 /* Whitens such a vector in place, and leaves it of unit length. */
 void network_whiten(const struct whitening *whitening, float *vector);
 
-/* A regression on `count` whitened vectors, and the score of another against it. */
-struct regression *network_regression(const float *samples, size_t count);
-float network_fit(struct regression *regression, size_t count, const float *vector);
+/* Both of those. */
+void network_vector(const struct network_tables *tables, enum cover cover, const float *modules,
+                    float *vector);
+
+/* A regression on `count` such vectors, which it changes, and the score of another against it. */
+struct regression *network_regression(float *samples, size_t count);
+float network_fit(const struct network_tables *tables, struct regression *regression, size_t count,
+                  const float *vector);

@@ -15,6 +15,11 @@ void rule_free(struct rule *rule)
         scorer_free(rule->standings[--rule->look_count].scorer);
 }
 
+float rule_threshold(const struct rule *rule, enum matcher matcher, enum cover cover)
+{
+    return rule->policy.thresholds[matcher][cover] + match_surcharge(matcher, rule->look_count);
+}
+
 bool rule_checks_photos(const struct rule *rule, const struct look *look)
 {
     return rule->policy.refuse_photos && look->photo_check;
@@ -24,7 +29,7 @@ static enum verdict advance(const struct rule *rule, struct standing *standing,
                             const struct probe *probe, float photo)
 {
     standing->score = scorer_score(standing->scorer, probe);
-    if (!(standing->score.value > rule->policy.thresholds[probe->matcher][probe->cover])) {
+    if (!(standing->score.value > rule_threshold(rule, probe->matcher, probe->cover))) {
         standing->run = 0;
         return VERDICT_NOT_RECOGNISED;
     }

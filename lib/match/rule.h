@@ -51,6 +51,9 @@ void rule_free(struct rule *rule);
 /* Returns the look that came nearest to matching, or NULL if the sighting was not scored. */
 const struct standing *rule_see(struct rule *rule, const struct sighting *sighting);
 
+/* The policy's, raised for the number of looks. */
+float rule_threshold(const struct rule *rule, enum matcher matcher, enum cover cover);
+
 bool rule_checks_photos(const struct rule *rule, const struct look *look);
 
 /* Whether further frames can change nothing. */

@@ -11,11 +11,14 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "eval/paint.h"
 #include "face/crop.h"
 #include "face/face.h"
 #include "image/codec.h"
 #include "match/names.h"
+
+enum { BATCHES_MAX = 64 };
 
 struct eyes {
     struct face_finder *finder;
@@ -70,14 +73,8 @@ static void make_batch(const struct workshop *workshop, const char *name,
     face_close(eyes.finder);
 }
 
-struct batch corpus_batch(const struct workshop *workshop, const char *name,
-                          struct treatment treatment)
+static struct batch map_batch(const char *path)
 {
-    char *path = formatted("%s/%s.%s%s%s", workshop->cache, name, cover_names[treatment.cover],
-                           treatment.faults ? ".faults" : "", treatment.sample ? ".sample" : "");
-    *strrchr(path, '/') = '.';
-    if (access(path, F_OK) != 0)
-        make_batch(workshop, name, treatment, path);
     struct stat status;
     void *specimens = MAP_FAILED;
     int fd = file_open(path);
@@ -86,6 +83,28 @@ struct batch corpus_batch(const struct workshop *workshop, const char *name,
     if (specimens == MAP_FAILED)
         err(EXIT_FAILURE, "%s", path);
     close(fd);
-    free(path);
     return (struct batch){(size_t)status.st_size / sizeof(struct specimen), specimens};
+}
+
+struct batch corpus_batch(const struct workshop *workshop, const char *name,
+                          struct treatment treatment)
+{
+    static const char *paths[BATCHES_MAX];
+    static struct batch batches[BATCHES_MAX];
+    static size_t count;
+    char *path = formatted("%s/%s.%s%s%s", workshop->cache, name, cover_names[treatment.cover],
+                           treatment.faults ? ".faults" : "", treatment.sample ? ".sample" : "");
+    *strrchr(path, '/') = '.';
+    int known = text_index(path, paths, count);
+    if (known >= 0) {
+        free(path);
+        return batches[known];
+    }
+    if (count == BATCHES_MAX)
+        errx(EXIT_FAILURE, "more than %d batches", BATCHES_MAX);
+    if (access(path, F_OK) != 0)
+        make_batch(workshop, name, treatment, path);
+    paths[count] = path;
+    batches[count] = map_batch(path);
+    return batches[count++];
 }

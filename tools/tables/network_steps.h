@@ -20,6 +20,11 @@ void learn_covers(const struct workshop *workshop, struct cover_tables *tables);
 void learn_whitening(const struct workshop *workshop, const struct network_tables *tables,
                      enum cover cover, unsigned left_out, struct whitening *whitening);
 
+/* Improves the cover's weights from where they are. It leaves that cover's whitening out of date.
+ */
+void learn_weights(const struct workshop *workshop, struct network_tables *tables,
+                   enum cover cover);
+
 /* Sets the thresholds and the floors, and prints what they rest on. */
 void learn_thresholds(const struct workshop *workshop, const struct cover_tables *covers,
                       struct network_tables *tables);

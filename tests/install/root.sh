@@ -1,0 +1,76 @@
+# shellcheck shell=bash
+# Clean Debian 12 roots, for the checks in this folder. Each starts with `begin FACES NETWORKS`.
+
+step() { printf '== %s (at %d s)\n' "$*" "$SECONDS"; }
+
+# quietly COMMAND...: shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || { tail -n 60 <<<"$output" >&2 && false; }
+}
+
+# Whatever COMMAND mounts or starts ends with it.
+apart() { unshare --mount --pid --fork --kill-child "$@"; }
+
+# inside ROOT COMMAND...
+inside() {
+    local root=$1 proxies
+    shift
+    mapfile -t proxies < <(env | grep -iE '^(https?|no)_proxy=')
+    apart --root="$root" --mount-proc env -i PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin \
+        HOME=/root LC_ALL=C.UTF-8 DEBIAN_FRONTEND=noninteractive "${proxies[@]}" "$@" </dev/null
+}
+
+# Becomes root, and sets $work to a folder that lasts as long as the script.
+begin() {
+    ((EUID == 0)) || exec sudo --preserve-env=MIRROR,http_proxy,https_proxy,no_proxy "$0" "$@"
+    faces=$1 networks=$2
+    umask 022
+    work=$(mktemp -d -p /var/tmp wmlrc-check.XXXXXX)
+    trap 'trap "" INT TERM HUP; rm -rf --one-file-system "$work"' EXIT
+    trap 'exit 1' INT TERM HUP
+}
+
+# shellcheck disable=SC2016 # apt expands it
+host_mirror() {
+    apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Release: bookworm' | sed -n 1p
+}
+
+# A minimal system with sudo. /srv holds the last commit, some faces and the networks' sources.
+make_root() {
+    local root=$1 mirror=${MIRROR:-$(host_mirror)}
+    [[ $mirror ]] || { echo "apt here has no mirror of Debian 12: set MIRROR=URL" >&2 && false; }
+    quietly apart --mount-proc debootstrap --variant=minbase --include=sudo bookworm "$root" "$mirror"
+    cp /etc/hosts "$root/etc"
+    {
+        apt-config dump Acquire | sed -n '/::Proxy/Ip'
+        echo 'Acquire::Retries "5"; Acquire::Languages "none";'
+    } >"$root/etc/apt/apt.conf"
+    echo force-unsafe-io >"$root/etc/dpkg/dpkg.cfg.d/unsafe-io"
+    # The root shares this machine's network, so its packages must start no servers.
+    printf '#!/bin/sh\nexit 101\n' >"$root/usr/sbin/policy-rc.d"
+    chmod +x "$root/usr/sbin/policy-rc.d"
+
+    git clone --quiet --no-hardlinks . "$root/srv/wmlrc"
+    mkdir "$root/srv/faces"
+    cp -rL --no-preserve=mode "$faces"/gt/s0[13] "$root/srv/faces"
+    [[ -z $networks ]] || cp -rL --no-preserve=mode "$networks" "$root/srv/networks"
+}
+
+# as_builder ROOT COMMAND...: as an ordinary user who may sudo, in that user's checkout.
+as_builder() {
+    inside "$1" runuser -u builder -- env -C /home/builder/wmlrc "${@:2}"
+}
+
+# Builds the checkout and the packages, which are left in /srv/packages.
+build_in_root() {
+    local root=$1 given=NETWORKS=${networks:+/srv/networks}
+    inside "$root" useradd --create-home builder
+    echo 'builder ALL=(ALL) NOPASSWD: ALL' >"$root/etc/sudoers.d/builder"
+    inside "$root" runuser -u builder -- cp -r /srv/wmlrc /home/builder
+    step "./bootstrap all"
+    quietly as_builder "$root" ./bootstrap all "$given"
+    step "./bootstrap deb"
+    quietly as_builder "$root" ./bootstrap deb "$given"
+    mv "$root/home/builder/wmlrc/build/deb" "$root/srv/packages"
+}

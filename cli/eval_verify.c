@@ -98,7 +98,7 @@ static void print_report(const struct verifier_task *task, const struct verifica
            task->enrolled->people_count, task->probes->count, matcher_names[task->matcher],
            level_names[task->settings->level]);
     if (result->unusable_samples > 0)
-        printf("%zu photos to enrol show no usable face, which leaves %zu people without a look\n",
+        printf("photos to enrol that show no usable face: %zu; people left without a look: %zu\n",
                result->unusable_samples, result->people_without_look);
     for (enum cover cover = 0; cover < COVER_COUNT; cover++) {
         const struct cover_outcomes *outcomes = &result->outcomes.under[cover];
@@ -112,7 +112,7 @@ static void print_report(const struct verifier_task *task, const struct verifica
     }
     for (enum sight sight = 0; sight < SIGHT_COUNT; sight++)
         if (sight != SIGHT_USABLE && result->sights[sight] > 0)
-            printf("%s: %zu probes, refused\n", sight_names[sight], result->sights[sight]);
+            printf("refused, %s: %zu\n", sight_names[sight], result->sights[sight]);
     puts("all probes:");
     for (enum claimant claimant = 0; claimant < CLAIMANT_COUNT; claimant++)
         print_rate(result->accepted[claimant], claimant);
@@ -125,24 +125,42 @@ static bool is_same_file(const char *one, const char *other)
            first.st_ino == second.st_ino;
 }
 
-/* Before the work, so that a wrong path costs no time. A NULL path opens nothing. */
-static bool open_output(const struct request *request, const char *path, FILE **file,
-                        struct error *error)
+/* Gathered in a temporary file, so that a run that fails leaves the last one's output alone. */
+struct output {
+    const char *path; /* NULL if it is not wanted */
+    FILE *draft;
+};
+
+/* Before the work, so that a wrong path costs no time. */
+static bool output_open(const struct request *request, struct output *output, struct error *error)
 {
+    const char *path = output->path;
     if (!path)
         return true;
     if (is_same_file(path, request->enrol) || is_same_file(path, request->probe))
         return FAIL(error, "%s is one of the lists; name another file to write", path);
-    *file = fopen(path, "we");
-    return *file || FAIL(error, "cannot write %s: %m", path);
+    FILE *file = fopen(path, "ae");
+    if (file && fclose(file) == 0)
+        output->draft = tmpfile();
+    return output->draft || FAIL(error, "cannot write %s: %m", path);
 }
 
-static bool close_output(const char *path, FILE *file, struct error *error)
+static bool output_save(struct output output, struct error *error)
 {
-    if (!file)
+    if (!output.path)
         return true;
-    bool written = !ferror(file);
-    return (fclose(file) == 0 && written) || FAIL(error, "cannot write %s: %m", path);
+    bool whole = !ferror(output.draft) && fseek(output.draft, 0, SEEK_SET) == 0;
+    FILE *file = whole ? fopen(output.path, "we") : NULL;
+    char block[BUFSIZ];
+    for (size_t size; file && whole && (size = fread(block, 1, sizeof block, output.draft)) > 0;)
+        whole = fwrite(block, 1, size, file) == size;
+    return (file && fclose(file) == 0 && whole) || FAIL(error, "cannot write %s: %m", output.path);
+}
+
+static void output_close(struct output output)
+{
+    if (output.draft)
+        fclose(output.draft);
 }
 
 int command_eval_verify(int argc, char **argv)
@@ -150,22 +168,23 @@ int command_eval_verify(int argc, char **argv)
     struct request request = parse_request(argc, argv);
     struct settings settings;
     struct list enrolled = {0}, probes = {0};
-    struct verifier_task task = {&settings, request.matcher, &enrolled,
-                                 &probes,   request.painted, NULL};
-    struct verification result;
+    struct output scores = {.path = request.scores}, svg = {.path = request.svg};
     struct error error;
-    FILE *svg = NULL;
-    bool done =
-        settings_load(config_path, &settings, &error) &&
-        list_load(request.enrol, &enrolled, &error) && list_load(request.probe, &probes, &error) &&
-        open_output(&request, request.scores, &task.scores, &error) &&
-        open_output(&request, request.svg, &svg, &error) && verifier_run(&task, &result, &error);
+    bool ready = settings_load(config_path, &settings, &error) &&
+                 list_load(request.enrol, &enrolled, &error) &&
+                 list_load(request.probe, &probes, &error) &&
+                 output_open(&request, &scores, &error) && output_open(&request, &svg, &error);
+    struct verifier_task task = {&settings, request.matcher, &enrolled,
+                                 &probes,   request.painted, scores.draft};
+    struct verification result;
+    bool done = ready && verifier_run(&task, &result, &error);
     if (done)
         print_report(&task, &result);
-    if (done && svg)
-        outcomes_draw(&result.outcomes, svg);
-    done = close_output(request.scores, task.scores, &error) && done;
-    done = close_output(request.svg, svg, &error) && done;
+    if (done && svg.draft)
+        outcomes_draw(&result.outcomes, svg.draft);
+    done = done && output_save(scores, &error) && output_save(svg, &error);
+    output_close(scores);
+    output_close(svg);
     list_free(&enrolled);
     list_free(&probes);
     return done ? EXIT_SUCCESS : complain("%s", error.text);

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "eval/paint.h"
+#include "eval/progress.h"
 #include "face/face.h"
 #include "image/codec.h"
 #include "match/names.h"
@@ -24,6 +25,7 @@ struct verifier {
     struct face_finder *finder, *painter;
     struct member *members; /* one for each enrolled person */
     struct random random;
+    size_t photos_seen, photos_to_see;
 };
 
 static bool see(struct verifier *verifier, const struct listed_photo *photo, bool enrolling,
@@ -39,6 +41,7 @@ static bool see(struct verifier *verifier, const struct listed_photo *photo, boo
                                    .enrolling = enrolling};
     face_see(verifier->finder, &frame, options, sighting);
     image_free(&frame);
+    progress_show("Looking", ++verifier->photos_seen, verifier->photos_to_see);
     return true;
 }
 
@@ -67,8 +70,10 @@ static bool enrol_all(struct verifier *verifier, struct error *error)
     const struct list *list = verifier->task->enrolled;
     for (size_t i = 0; i < list->count; i++) {
         struct member *member = &verifier->members[list->photos[i].person_index];
-        if (member->photo_count < CANDIDATES_MAX)
+        if (member->photo_count < CANDIDATES_MAX) {
             member->photos[member->photo_count++] = &list->photos[i];
+            verifier->photos_to_see++;
+        }
     }
     for (size_t i = 0; i < list->people_count; i++)
         if (!enrol(verifier, &verifier->members[i], error))
@@ -133,6 +138,7 @@ bool verifier_run(const struct verifier_task *task, struct verification *verific
         .result = verification,
         .finder = face_open(task->matcher, task->settings->networks, false, error),
         .members = allocate(task->enrolled->people_count, sizeof *verifier.members),
+        .photos_to_see = task->probes->count,
     };
     bool ready = verifier.finder;
     if (ready && task->painted != COVER_BARE) {
@@ -140,6 +146,7 @@ bool verifier_run(const struct verifier_task *task, struct verification *verific
         ready = verifier.painter;
     }
     bool done = ready && enrol_all(&verifier, error) && try_all(&verifier, error);
+    progress_show("Looking", verifier.photos_to_see, verifier.photos_to_see);
 
     for (size_t i = 0; i < task->enrolled->people_count; i++) {
         scorer_free(verifier.members[i].scorer);

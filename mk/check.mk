@@ -28,7 +28,10 @@ check-sanitized:
 
 C_FILES ?= $(shell find $(wildcard bench cli enrolld examples lib pam_wmlrc tests tools) -name '*.[ch]')
 
+SHELL_FILES ?= $(shell grep -rlE '^(\#!/bin/(ba)?sh|\# shellcheck shell)' .ci bootstrap conf debian tests tools)
+
 lint: all
+	shellcheck -x $(SHELL_FILES)
 	clang-format --dry-run --Werror $(C_FILES)
 	printf '%s\n' $(filter %.c,$(C_FILES)) | \
 	    xargs -P "$$(nproc)" -I{} clang-tidy --quiet {} -- $(SOURCE_FLAGS)

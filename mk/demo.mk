@@ -11,3 +11,7 @@ all: $(BUILD)/tools/paint
 $(BUILD)/tools/paint: $(call objects,tools/paint/*.c) $(LIB)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(ALL_LIBS) -o $@
+
+.PHONY: demo
+demo: all
+	@tools/demo $(BUILD) $(FACES)

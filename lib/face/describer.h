@@ -8,7 +8,7 @@
 struct place {
     struct box box;     /* about brow to chin: the photo check crops around it */
     struct affine pose; /* takes a point of the matcher's aligned face into the frame */
-    float confidence;   /* above 0; of two rotations of a frame, the more confident wins */
+    float confidence;   /* above 0; that this is a face, and the right way up */
 };
 
 /* `state` is whatever open() returned. Frames are grey or RGB, of any size. */
@@ -24,12 +24,15 @@ struct describer {
     /* Improves the pose, and perhaps the confidence. */
     void (*align)(void *state, const struct image *frame, struct place *place);
 
-    /* With this confidence after align(), the frame is upright and no other rotation is tried. */
-    float sure;
-
     /* Fills in sight, cover and values, and when enrolling the flaw. They start as zeros. */
     void (*describe)(void *state, const struct image *frame, const struct place *place,
                      bool enrolling, struct sighting *sighting);
+
+    /* What the last describe() adds to the confidence that the face is upright. May be NULL. */
+    float (*support)(const void *state);
+
+    /* With this much of both, no other rotation is tried. */
+    float sure;
 };
 
 extern const struct describer network_describer;

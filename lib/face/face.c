@@ -11,8 +11,7 @@
 
 enum { TURNS_IN_A_CIRCLE = 4 };
 
-/* Factors on a confidence. */
-static const float nearly = 0.95F, head_start = 1.015F;
+static const float nearly = 0.95F; /* as a factor on a confidence or a certainty */
 
 static const struct describer *const describers[MATCHER_COUNT] = {
     [MATCHER_NETWORK] = &network_describer,
@@ -23,8 +22,9 @@ struct face_finder {
     const struct describer *describer;
     void *state;
     struct photo_check *photo_check;
-    int winning_turns; /* of the last contest between rotations, in this video */
-    float winning_confidence;
+    /* A covered face may never leave no doubt, but need not win a contest in every frame. */
+    int winning_turns;
+    float enough; /* certainty to keep them */
     double stage_start;
     float seconds[STAGE_COUNT];
 };
@@ -34,6 +34,7 @@ struct view {
     int turns;
     struct image turned; /* empty when the frame serves as it is */
     struct place place;  /* with confidence 0 when there is no face */
+    float certainty;     /* that this is the right way up; 0 until the face is described */
 };
 
 struct face_finder *face_open(enum matcher matcher, const char *networks, bool photo,
@@ -42,6 +43,7 @@ struct face_finder *face_open(enum matcher matcher, const char *networks, bool p
     struct face_finder *finder = allocate(1, sizeof *finder);
     finder->matcher = matcher;
     finder->describer = describers[matcher];
+    finder->enough = finder->describer->sure;
     finder->state = finder->describer->open(networks, error);
     if (finder->state && photo)
         finder->photo_check = photo_check_open(networks, error);
@@ -96,7 +98,7 @@ static const struct image *view_image(const struct view *view, const struct imag
     return view->turns ? &view->turned : frame;
 }
 
-static struct view look_at(struct face_finder *finder, const struct image *frame, int turns)
+static struct view locate(struct face_finder *finder, const struct image *frame, int turns)
 {
     struct view view = {.turns = turns};
     if (turns)
@@ -111,66 +113,73 @@ static struct view look_at(struct face_finder *finder, const struct image *frame
     return view;
 }
 
-/* Starts with the rotation that last won, and stops as soon as one leaves no doubt. */
-static struct view look_all_round(struct face_finder *finder, const struct image *frame)
+/* Fills the sighting, less its photo score, and settles the view's certainty. */
+static void describe(struct face_finder *finder, const struct image *frame, bool enrolling,
+                     struct view *view, struct sighting *sighting)
 {
-    int first = finder->winning_turns;
+    const struct describer *describer = finder->describer;
+    *sighting = (struct sighting){
+        .matcher = finder->matcher, .turns = (uint32_t)view->turns, .box = view->place.box};
+    if (view->place.confidence > 0) {
+        describer->describe(finder->state, view_image(view, frame), &view->place, enrolling,
+                            sighting);
+        view->certainty =
+            view->place.confidence + (describer->support ? describer->support(finder->state) : 0);
+    } else {
+        sighting->sight = image_is_lit(frame) ? SIGHT_NO_FACE : SIGHT_DARK;
+    }
+    end_stage(finder, STAGE_DESCRIBE);
+}
+
+/* Tries the other rotations until one leaves no doubt, and keeps the best. */
+static void hold_contest(struct face_finder *finder, const struct image *frame, bool enrolling,
+                         struct view *best, struct sighting *sighting)
+{
+    int first = best->turns;
     float sure = finder->describer->sure;
-    struct view best = look_at(finder, frame, first);
-    /* A covered face may never make the detector sure, but need not win again in every frame. */
-    if (finder->winning_confidence >= nearly * sure &&
-        best.place.confidence >= nearly * fminf(sure, finder->winning_confidence))
-        return best;
-    float to_beat = best.place.confidence * head_start;
-    for (int more = 1; more < TURNS_IN_A_CIRCLE && best.place.confidence < sure; more++) {
-        struct view view = look_at(finder, frame, (first + more) % TURNS_IN_A_CIRCLE);
-        bool better = view.place.confidence > to_beat;
-        image_free(better ? &best.turned : &view.turned);
+    for (int more = 1; more < TURNS_IN_A_CIRCLE && best->certainty < sure; more++) {
+        struct view rival = locate(finder, frame, (first + more) % TURNS_IN_A_CIRCLE);
+        struct sighting rival_sighting;
+        if (rival.place.confidence > nearly * best->place.confidence)
+            describe(finder, frame, enrolling, &rival, &rival_sighting);
+        bool better = rival.certainty > best->certainty;
+        image_free(better ? &best->turned : &rival.turned);
         if (better) {
-            best = view;
-            to_beat = view.place.confidence;
+            *best = rival;
+            *sighting = rival_sighting;
         }
     }
-    if (best.place.confidence >= nearly * sure) {
-        finder->winning_turns = best.turns;
-        finder->winning_confidence = best.place.confidence;
+    if (best->certainty >= nearly * sure) {
+        finder->winning_turns = best->turns;
+        finder->enough = nearly * fminf(sure, best->certainty);
     }
-    return best;
 }
 
 void face_see(struct face_finder *finder, const struct image *frame, struct face_options options,
               struct sighting *sighting)
 {
-    memset(sighting, 0, sizeof *sighting);
     memset(finder->seconds, 0, sizeof finder->seconds);
     finder->stage_start = clock_now();
     if (!options.video) {
         finder->winning_turns = 0;
-        finder->winning_confidence = 0;
+        finder->enough = finder->describer->sure;
     }
-    struct view view = options.turns == FACE_TURNS_AUTO ? look_all_round(finder, frame)
-                                                        : look_at(finder, frame, options.turns);
-    const struct image *upright = view_image(&view, frame);
-    sighting->matcher = finder->matcher;
-    sighting->turns = (uint32_t)view.turns;
-    sighting->box = view.place.box;
-
-    if (view.place.confidence > 0)
-        finder->describer->describe(finder->state, upright, &view.place, options.enrolling,
-                                    sighting);
-    else
-        sighting->sight = image_is_lit(frame) ? SIGHT_NO_FACE : SIGHT_DARK;
-    end_stage(finder, STAGE_DESCRIBE);
+    bool automatic = options.turns == FACE_TURNS_AUTO;
+    struct view view = locate(finder, frame, automatic ? finder->winning_turns : options.turns);
+    describe(finder, frame, options.enrolling, &view, sighting);
+    if (automatic && view.certainty < finder->enough)
+        hold_contest(finder, frame, options.enrolling, &view, sighting);
 
     if (options.photo && sighting->sight == SIGHT_USABLE)
-        sighting->photo = photo_check_score(finder->photo_check, upright, sighting->box);
+        sighting->photo =
+            photo_check_score(finder->photo_check, view_image(&view, frame), sighting->box);
     end_stage(finder, STAGE_PHOTO);
     image_free(&view.turned);
 }
 
 bool face_pose(struct face_finder *finder, const struct image *frame, struct affine *pose)
 {
-    struct view view = look_at(finder, frame, 0);
+    struct view view = locate(finder, frame, 0);
     *pose = view.place.pose;
     return view.place.confidence > 0;
 }

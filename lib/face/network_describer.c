@@ -13,11 +13,12 @@ EMBED(struct cover_tables, cover_tables, "tables/cover.tables");
 
 enum { SECOND_PASS_MARGIN = 24, SECOND_PASS_SIDE = ALIGNED_SIDE + 2 * SECOND_PASS_MARGIN };
 
-static const float sample_strength_min = 6;
+static const float sample_strength_min = 6, support_a_strength = 0.03F;
 static const float sample_confidence_min = 0.8F, sample_eye_pixels_min = 25;
 
 struct networks {
     struct net *detector, *recogniser;
+    float strength; /* of the last face described */
 };
 
 static void close_networks(void *state)
@@ -92,7 +93,9 @@ static enum flaw flaw_of(const struct image *aligned, const struct place *place,
 static void describe(void *state, const struct image *frame, const struct place *place,
                      bool enrolling, struct sighting *sighting)
 {
-    struct net *recogniser = ((struct networks *)state)->recogniser;
+    struct networks *networks = state;
+    struct net *recogniser = networks->recogniser;
+    networks->strength = 0;
     /* Black beyond the frame: repeating its edge raises strangers' scores. */
     struct image aligned = crop_square(frame, ALIGNED_SIDE, place->pose, 0);
     struct features features;
@@ -102,6 +105,7 @@ static void describe(void *state, const struct image *frame, const struct place 
         struct reading reading = recogniser_read(&cover_tables, &features);
         sighting->cover = reading.cover;
         sighting->sight = reading.sight;
+        networks->strength = reading.strength;
         if (enrolling) {
             sighting->flaw = flaw_of(&aligned, place, reading);
             recogniser_add_mirror(recogniser, &aligned, &features);
@@ -111,6 +115,13 @@ static void describe(void *state, const struct image *frame, const struct place 
     image_free(&aligned);
 }
 
+/* The detector can be as sure of a face upside down as of a masked one. The recogniser makes much
+ * less of it. */
+static float support(const void *state)
+{
+    return support_a_strength * ((const struct networks *)state)->strength;
+}
+
 const struct describer network_describer = {
     .open = open_networks,
     .close = close_networks,
@@ -118,6 +129,7 @@ const struct describer network_describer = {
     .maker = maker,
     .find = find,
     .align = align,
-    .sure = 0.9F, /* it is nearly that sure of a face upside down */
     .describe = describe,
+    .support = support,
+    .sure = 1.07F,
 };

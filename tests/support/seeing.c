@@ -1,0 +1,47 @@
+#include "tests/support/seeing.h"
+
+#include "eval/paint.h"
+#include "image/codec.h"
+#include "tests/support/testing.h"
+
+static struct face_finder *finder;
+
+static struct face_finder *open_finder(void)
+{
+    struct error error;
+    if (!finder)
+        finder = face_open(MATCHER_NETWORK, need_networks(), true, &error);
+    if (!finder)
+        fail_msg("%s", error.text);
+    return finder;
+}
+
+struct sighting see(const struct image *frame, struct face_options options)
+{
+    struct sighting sighting;
+    face_see(open_finder(), frame, options, &sighting);
+    return sighting;
+}
+
+struct image load_covered(const char *path, enum cover cover, uint64_t seed)
+{
+    struct image photo;
+    struct error error;
+    struct affine pose;
+    open_finder();
+    if (!image_load(path, IMAGE_FRAME_SIDE, &photo, &error))
+        fail_msg("%s", error.text);
+    if (cover != COVER_BARE) {
+        assert_true(face_pose(finder, &photo, &pose));
+        paint_cover(&photo, pose, cover, &(struct random){seed});
+    }
+    return photo;
+}
+
+int stop_seeing(void **state)
+{
+    (void)state;
+    face_close(finder);
+    finder = NULL;
+    return 0;
+}

@@ -1,0 +1,12 @@
+/* The network matcher's eye, opened on first use. These skip the test without the networks. */
+#pragma once
+
+#include "face/face.h"
+
+struct sighting see(const struct image *frame, struct face_options options);
+
+/* A photo with a cover painted on its face. The caller frees it. */
+struct image load_covered(const char *path, enum cover cover, uint64_t seed);
+
+/* A cmocka group's teardown. */
+int stop_seeing(void **state);

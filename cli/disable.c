@@ -1,0 +1,110 @@
+/* wmlrc disable. It needs neither the service nor the settings, since removing wmlrc runs it. */
+#include <security/_pam_types.h>
+#include <stdio.h>
+
+#include "cli/command.h"
+#include "cli/stack/choice.h"
+#include "cli/stack/listing.h"
+#include "cli/stack/profile.h"
+#include "cli/stack/review.h"
+#include "settings/services.h"
+
+/* The line acts for nobody by now, so it is no failure if it has to stay. */
+static void withdraw_profile(void)
+{
+    struct error error;
+    struct draft draft = {0};
+    struct stack *stack =
+        service_has_file(PROFILE_SERVICE) ? stack_load(PROFILE_SERVICE, NULL, &error) : NULL;
+    const struct line *line = stack ? stack_find(stack, FACE_MODULE) : NULL;
+    if (line && !(profile_draft(false, &draft, &error) && profile_install(false, &draft, &error)))
+        complain("the face line stays at %s:%u, since %s. If you delete it, shorten any jump that "
+                 "passes over it.",
+                 line->file, line->number, error.text);
+    profile_discard(&draft);
+    stack_free(stack);
+}
+
+/* Complains if a line that was added by hand keeps face login on, or needs the module. */
+static bool is_still_bound(const char *service, void *context)
+{
+    (void)context;
+    struct error error;
+    struct stack *stack = stack_load(service, NULL, &error);
+    const struct line *line = stack ? stack_find(stack, FACE_MODULE) : NULL;
+    bool bound = line != NULL;
+    if (line && !review_password(stack, PAM_MODULE_UNKNOWN, &error))
+        complain("%s:%u: without " FACE_MODULE ", %s for %s; mend that line", line->file,
+                 line->number, error.text, service);
+    else if (line && review_face_is_on(stack, service))
+        complain("%s still has face login from %s:%u; add `listed` to that line, or delete it",
+                 service, line->file, line->number);
+    else
+        bound = false;
+    stack_free(stack);
+    return bound;
+}
+
+static int disable_all(void)
+{
+    struct error error;
+    if (!listing_clear(&error))
+        return complain("%s", error.text);
+    withdraw_profile();
+    if (stacks_find(is_still_bound, NULL))
+        return EXIT_NO;
+    puts("Face login is disabled for every service.");
+    return EXIT_YES;
+}
+
+static int disable_some(const struct choice *choice)
+{
+    struct error error;
+    if (!listing_check(&error))
+        return complain("%s; mend it, or use --all", error.text);
+    for (size_t i = 0; i < choice->count; i++)
+        if (!listing_set(choice->services[i].name, false, &error))
+            return complain("%s", error.text);
+    if (listing_is_empty())
+        withdraw_profile();
+    int status = EXIT_YES;
+    for (size_t i = 0; i < choice->count; i++) {
+        if (is_still_bound(choice->services[i].name, NULL))
+            status = EXIT_NO;
+        else
+            printf("Face login is disabled for %s.\n", choice->services[i].name);
+    }
+    return status;
+}
+
+/* A slip of the finger must not pass for a service that was turned off. */
+static const char *first_unheard_of(const struct choice *choice)
+{
+    for (size_t i = 0; i < choice->count; i++) {
+        const struct service *service = &choice->services[i];
+        if (!service->known && !service_has_file(service->name) &&
+            !services_include(SERVICES_PATH, service->name))
+            return service->name;
+    }
+    return NULL;
+}
+
+int command_disable(int argc, char **argv)
+{
+    static const struct argp_option all = {.name = "all", .key = 'a', .doc = "Every service"};
+    static struct choice choice;
+    choice_parse(&all,
+                 "Stop these PAM services using face login. The looks are kept. With the last "
+                 "service, the line leaves common-auth.\v"
+                 "Examples:\n  sudo wmlrc disable sudo\n  sudo wmlrc disable --all",
+                 argc, argv, &choice);
+    struct error error;
+    if (choice.switched == (choice.count > 0))
+        return complain("name the services, or give --all");
+    if (first_unheard_of(&choice))
+        return complain("there is no service %s; `wmlrc status` names the enabled ones",
+                        first_unheard_of(&choice));
+    if (!listing_lock(&error))
+        return complain("%s", error.text);
+    return choice.switched ? disable_all() : disable_some(&choice);
+}

@@ -1,0 +1,51 @@
+#include "cli/doctor/findings.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "cli/command.h"
+
+const char *const grade_names[GRADE_COUNT] = {"ok", "skipped", "warning", "problem"};
+
+void found(struct findings *findings, enum grade grade, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    struct printable message = printable_list(format, arguments);
+    va_end(arguments);
+    json_array_append_new(findings->list,
+                          json_pack("{ss ss ss sn}", "area", findings->area, "grade",
+                                    grade_names[grade], "message", message.text, "fix"));
+    findings->problems += grade == GRADE_PROBLEM;
+}
+
+void mend(struct findings *findings, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    json_object_set_new(json_array_get(findings->list, json_array_size(findings->list) - 1), "fix",
+                        json_string(printable_list(format, arguments).text));
+    va_end(arguments);
+}
+
+struct shell_word shell_word(const char *text)
+{
+    static const char quoted_quote[] = "'\\''";
+    struct shell_word word = {"'"};
+    char *end = word.text + 1, *last = word.text + sizeof word.text - sizeof quoted_quote - 1;
+    bool plain = *text != '\0';
+    for (const char *letter = text; *letter && end < last; letter++) {
+        plain &= isalnum((unsigned char)*letter) || strchr("/._-@+:", *letter);
+        end = *letter == '\'' ? stpcpy(end, quoted_quote) : mempcpy(end, letter, 1);
+    }
+    *end = '\'';
+    if (plain)
+        text_copy(word.text, sizeof word.text, text);
+    return word;
+}
+
+const char *settings_file(void)
+{
+    return config_path ? config_path : SETTINGS_PATH;
+}

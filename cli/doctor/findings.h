@@ -1,0 +1,49 @@
+/* What `wmlrc doctor` has found, and the examinations that add to it. */
+#pragma once
+
+#include <jansson.h>
+
+#include "camera/devices.h"
+#include "settings/settings.h"
+
+#define REINSTALL "sudo apt reinstall wmlrc   # or, from source: sudo make install"
+
+enum grade { GRADE_OK, GRADE_SKIPPED, GRADE_WARNING, GRADE_PROBLEM, GRADE_COUNT };
+
+extern const char *const grade_names[GRADE_COUNT];
+
+struct findings {
+    json_t *list; /* of {area, grade, message, fix} */
+    const char *area;
+    size_t problems;
+
+    /* What later examinations need from earlier ones. */
+    struct settings settings;
+    bool settings_valid, service_reached;
+    bool cameras_known; /* false if there may be some that we cannot open */
+    size_t camera_count;
+    struct device cameras[DEVICES_MAX]; /* those that the settings let an attempt use */
+};
+
+__attribute__((format(printf, 3, 4))) void found(struct findings *findings, enum grade grade,
+                                                 const char *format, ...);
+
+/* Gives the last finding the command that mends it. */
+__attribute__((format(printf, 2, 3))) void mend(struct findings *findings, const char *format, ...);
+
+/* `text` as one word for a shell. Use it in place, like printable(). */
+struct shell_word {
+    char text[1024];
+};
+struct shell_word shell_word(const char *text);
+
+const char *settings_file(void);
+
+/* In the order in which they must run. */
+void examine_settings(struct findings *findings);
+void examine_service(struct findings *findings);
+void examine_networks(struct findings *findings);
+void examine_cameras(struct findings *findings);
+void examine_permissions(struct findings *findings);
+void examine_stacks(struct findings *findings);
+void examine_looks(struct findings *findings);

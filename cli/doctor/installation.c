@@ -1,0 +1,159 @@
+/* The settings, the service, the networks and the permissions of files. */
+#include <dirent.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <systemd/sd-daemon.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "cli/command.h"
+#include "cli/doctor/findings.h"
+#include "cli/stack/listing.h"
+#include "enrolld/worker/protocol.h"
+#include "match/names.h"
+#include "net/net.h"
+#include "wire/packet.h"
+
+static void warn_of_setting(struct findings *findings, const char *name, const char *cost)
+{
+    found(findings, GRADE_WARNING, "%s %s", name, cost);
+    mend(findings, "sudoedit %s", shell_word(settings_file()).text);
+}
+
+void examine_settings(struct findings *findings)
+{
+    const struct settings *settings = &findings->settings;
+    struct error error;
+    findings->settings_valid = settings_load(config_path, &findings->settings, &error);
+    if (!findings->settings_valid) {
+        struct stat status;
+        struct shell_word file = shell_word(settings_file());
+        found(findings, GRADE_PROBLEM, "%s", error.text);
+        if (stat(settings_file(), &status) == 0 &&
+            (status.st_uid != 0 || (status.st_mode & (S_IROTH | S_IWOTH)) != S_IROTH))
+            mend(findings, "sudo chown root: %s && sudo chmod 644 %s", file.text, file.text);
+        else
+            mend(findings, "sudoedit %s", file.text);
+        return;
+    }
+    found(findings, GRADE_OK, "%s security, %g s of looking", level_names[settings->level],
+          settings->timeout);
+    if (!settings->refuse.photos)
+        warn_of_setting(findings, "refuse.photos", "is false, so a printed photo can get in");
+    if (!settings->refuse.remote)
+        warn_of_setting(findings, "refuse.remote", "is false, so a remote user can borrow a face");
+    if (!settings->refuse.locked_accounts)
+        warn_of_setting(findings, "refuse.locked_accounts", "is false, so passwd -l stops no face");
+    for (enum cover cover = 0; cover < COVER_COUNT; cover++)
+        if (settings_threshold(settings, MATCHER_NETWORK, cover) <
+            match_threshold(MATCHER_NETWORK, LEVEL_STANDARD, cover))
+            warn_of_setting(
+                findings, cover_names[cover],
+                "has a threshold below the standard one, so strangers match more often");
+}
+
+void examine_service(struct findings *findings)
+{
+    const char *path = findings->settings.socket;
+    struct error error;
+    int service = packet_connect(path, &error);
+    findings->service_reached = service >= 0;
+    if (service >= 0) {
+        close(service);
+        found(findings, GRADE_OK, "listening at %s", path);
+    } else {
+        found(findings, GRADE_PROBLEM, "%s", error.text);
+        if (config_path)
+            mend(findings, "enrolld --config %s", shell_word(config_path).text);
+        else if (sd_booted() > 0)
+            mend(findings,
+                 "sudo systemctl enable enrolld.socket && sudo systemctl restart enrolld.socket");
+        else
+            mend(findings, "sudo setsid -f enrolld");
+    }
+    char *worker = formatted("%s/" WORKER_PROGRAM, file_program_folder());
+    if (access(worker, X_OK) != 0) {
+        found(findings, GRADE_PROBLEM, "%s: %m", worker);
+        mend(findings, REINSTALL);
+    }
+    free(worker);
+}
+
+void examine_networks(struct findings *findings)
+{
+    static const char *const names[] = {NET_DETECTOR, NET_RECOGNISER, NET_PHOTO_NEAR,
+                                        NET_PHOTO_FAR};
+    size_t before = findings->problems;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        struct error error;
+        struct net *net = net_open(findings->settings.networks, names[i], &error);
+        if (net) {
+            net_close(net);
+        } else {
+            found(findings, GRADE_PROBLEM, "%s", error.text);
+            mend(findings, REINSTALL);
+        }
+    }
+    if (findings->problems == before)
+        found(findings, GRADE_OK, "all load from %s", findings->settings.networks);
+}
+
+/* The installed service is root. One with settings of its own may be anybody's. */
+static void require_private(struct findings *findings, const char *path, const struct stat *status,
+                            uid_t owner)
+{
+    if (status->st_uid == owner && !(status->st_mode & (S_IRWXG | S_IRWXO)))
+        return;
+    found(findings, GRADE_PROBLEM, "%s must be for uid %u alone", path, owner);
+    mend(findings, "sudo chown %u %s && sudo chmod go= %s", owner, shell_word(path).text,
+         shell_word(path).text);
+}
+
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+static void examine_models(struct findings *findings)
+{
+    const char *folder = findings->settings.models;
+    struct stat status;
+    if (stat(folder, &status) != 0)
+        return; /* the service makes it */
+    uid_t owner = config_path ? status.st_uid : 0;
+    require_private(findings, folder, &status, owner);
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_visible, versionsort);
+    if (count < 0) {
+        found(findings, GRADE_SKIPPED, "only root can see the files in %s", folder);
+        mend(findings, "sudo wmlrc doctor");
+    }
+    for (int i = 0; i < count; i++) {
+        char *path = formatted("%s/%s", folder, entries[i]->d_name);
+        if (stat(path, &status) == 0)
+            require_private(findings, path, &status, owner);
+        free(path);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+void examine_permissions(struct findings *findings)
+{
+    size_t before = findings->problems;
+    examine_models(findings);
+    struct error error;
+    if (!listing_check(&error)) {
+        found(findings, GRADE_PROBLEM, "%s", error.text);
+        mend(findings, "sudo chown -R root: /etc/wmlrc && sudo chmod -R u=rwX,go=rX /etc/wmlrc");
+    }
+    struct stat status;
+    const char *socket = findings->settings.socket;
+    if (stat(socket, &status) == 0 && !(status.st_mode & S_IWOTH)) {
+        found(findings, GRADE_PROBLEM, "screen lockers cannot write to %s", socket);
+        mend(findings, "sudo chmod 666 %s", shell_word(socket).text);
+    }
+    if (findings->problems == before)
+        found(findings, GRADE_OK, "nothing is too open or too closed");
+}

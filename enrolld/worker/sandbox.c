@@ -50,7 +50,7 @@ static const int allowed_calls[] = {
 
 /* On the camera alone. None of them sets a control, let alone a vendor's. */
 static const unsigned long allowed_ioctls[] = {
-    VIDIOC_DQBUF, VIDIOC_QBUF, VIDIOC_QUERYBUF, VIDIOC_REQBUFS, VIDIOC_STREAMOFF,
+    VIDIOC_DQBUF, VIDIOC_QBUF, VIDIOC_QUERYBUF, VIDIOC_STREAMOFF, VIDIOC_STREAMON,
 };
 
 /* Libraries try these and can do without: there is no file system, and no log to write to. */

@@ -31,6 +31,14 @@ enum flaw {
 enum {
     NETWORK_MODULES = 7,
     NETWORK_MODULE_SIZE = 512,
+    /* The pixel matcher's modules are a grid, row by row. Each has its edges, then the histogram of
+     * its grey levels. The edges of the right half are those of its mirror image. */
+    PIXEL_FACE_SIDE = 64,
+    PIXEL_GRID = 4,
+    PIXEL_MODULES = PIXEL_GRID * PIXEL_GRID,
+    PIXEL_EDGE_VALUES = 128,
+    PIXEL_BINS = 64,
+    PIXEL_MODULE_SIZE = PIXEL_EDGE_VALUES + PIXEL_BINS,
     SIGHTING_MODULES_MAX = 16,
     SIGHTING_VALUES = 4096,
     MAKER_SIZE = 32, /* bytes in the hash of whatever made the values */

@@ -40,6 +40,16 @@ the_front_end_finds_the_faces() {
     reaches ikfda 75
 }
 
+the_network_stands_beside_them() {
+    need_faces
+    need_networks
+    some_of "$WMLRC_FACES/orl/enrol.tsv" 5 >"$scratch/enrol"
+    some_of "$WMLRC_FACES/orl/probe-bare.tsv" 10 >"$scratch/probes"
+    exits 0 identify --cropped --method lrc,network --enrol "$scratch/enrol" --probe "$scratch/probes"
+    reaches network 95
+    says lrc
+}
+
 scores_json_and_picture_tell_of_the_same_run() {
     need_faces
     run=(--cropped --occlude texture --percent 30)
@@ -84,5 +94,5 @@ wrong_arguments_are_named() {
 }
 
 tell all_methods_make_a_table src_sees_through_half_the_pixels the_front_end_finds_the_faces \
-    scores_json_and_picture_tell_of_the_same_run \
+    the_network_stands_beside_them scores_json_and_picture_tell_of_the_same_run \
     pictures_without_faces_are_explained wrong_arguments_are_named

@@ -35,4 +35,4 @@ struct describer {
     float sure;
 };
 
-extern const struct describer network_describer;
+extern const struct describer network_describer, pixel_describer;

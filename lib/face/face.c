@@ -15,6 +15,7 @@ static const float nearly = 0.95F; /* as a factor on a confidence or a certainty
 
 static const struct describer *const describers[MATCHER_COUNT] = {
     [MATCHER_NETWORK] = &network_describer,
+    [MATCHER_PIXELS] = &pixel_describer,
 };
 
 struct face_finder {

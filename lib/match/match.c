@@ -12,6 +12,7 @@ static const float photo_score_min = 1.5F, photo_fall_max = 6;
 
 static const struct method *const methods[MATCHER_COUNT] = {
     [MATCHER_NETWORK] = &network_method,
+    [MATCHER_PIXELS] = &pixel_method,
 };
 
 struct scorer {

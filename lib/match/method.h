@@ -27,6 +27,6 @@ struct method {
     float same_person, same_view;
 };
 
-extern const struct method network_method;
+extern const struct method network_method, pixel_method;
 
 const struct method *method_of(enum matcher matcher);

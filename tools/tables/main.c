@@ -13,6 +13,7 @@ static const struct step {
     void (*run)(const struct workshop *workshop);
 } steps[] = {
     {"network", learn_network},
+    {"pixels", learn_pixels},
     {NULL, NULL},
 };
 

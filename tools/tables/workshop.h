@@ -25,3 +25,4 @@ void workshop_save(const struct workshop *workshop, const char *name, const void
 /* The steps. The tables compiled into this program are the old ones, so a step hands what it has
  * just learned to the library as an argument. */
 void learn_network(const struct workshop *workshop);
+void learn_pixels(const struct workshop *workshop);

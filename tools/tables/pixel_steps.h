@@ -1,0 +1,37 @@
+/* The parts of learning the pixel matcher's tables. No part but the last knows who anyone is. */
+#pragma once
+
+#include "base/random.h"
+#include "classic/matrix.h"
+#include "face/pixel_pose.h"
+#include "match/pixel_score.h"
+#include "tools/tables/workshop.h"
+
+/* A grey photo in which both the cascades and the network detector found the same face. */
+struct lesson {
+    struct image photo;
+    struct pose rough, exact; /* the cascades', and at first the network's */
+    struct box box;           /* the network's */
+};
+
+struct lessons {
+    struct lesson *items;
+    int count;
+};
+
+/* Also replaces each lesson's exact pose with the one that the gauges give. */
+void learn_pixel_gauges(struct lessons lessons, struct pixel_gauges *gauges);
+
+void learn_pixel_whitenings(struct lessons lessons, struct pixel_tables *tables);
+
+/* Prints the scores that the thresholds come from. */
+void learn_pixel_thresholds(const struct workshop *workshop, const struct pixel_gauges *gauges,
+                            struct pixel_tables *tables);
+
+/* Shades a grey crop of a face as by a lamp at a random place, and gives it a camera's faults. */
+void relight(struct image *face, struct random *random);
+
+/* Rounds values to 16 bits, and returns the scale that restores them. */
+float quantise(const double *values, int count, int16_t *rounded);
+
+struct image load_photo(const char *path);

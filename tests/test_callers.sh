@@ -14,6 +14,7 @@ set_up() {
     # Waiting after each failure would only slow the stories.
     sed -i '/pam_faildelay/d' /etc/pam.d/login
     exits 0 wmlrc enable "$@"
+    sed -i 's/pam_unix.so/& nodelay/' $stack
 }
 
 # in_terminal USER COMMAND, then `shows TEXT` and `answer TEXT` as a person would, then `ends_with`.
@@ -68,6 +69,8 @@ sudo_admits_the_face_and_falls_back_to_the_password() {
     admits alice 'sudo -i id' ' ' 0
     admits alice 'sudo id' "$password" 0
     attempts_are 2
+    # While it authenticates, sudo's real uid is still that of whoever ran it.
+    [[ $(grep -c ' attempt .* caller=61001 ' /run/log) == 2 ]]
 
     in_front_of_camera $stranger_face
     in_terminal alice 'sudo id'
@@ -175,10 +178,10 @@ faillock_count() { faillock --user alice | grep -c ' V$' || true; }
 faillock_and_faces_agree_in_each_documented_stack() {
     set_up sudo swaylock
     mkdir /run/faillock
+    echo nodelay >/etc/security/faillock.conf
     local system
     for system in Fedora Arch 'Debian with faillock'; do
         documented_stack "$system" | sed '/pam_faildelay/d; s/pam_unix.so/& nodelay/' >$stack
-        echo 'nodelay' >/etc/security/faillock.conf
         exits 1 as alice sudo -S id <<<wrong
         faillock --user alice --reset
         in_front_of_camera $stranger_face
@@ -239,7 +242,10 @@ i3lock_unlocks_by_face_and_by_password() {
     lock_screen
     xdotool key Return
     wait $!
-    attempts_are 1
+    lock_screen --ignore-empty-password
+    xdotool key Return space Return
+    wait $!
+    attempts_are 2
 
     in_front_of_camera $stranger_face
     lock_screen
@@ -248,14 +254,14 @@ i3lock_unlocks_by_face_and_by_password() {
     xdotool type "$password"
     xdotool key Return
     wait $!
-    attempts_are 2
+    attempts_are 3
 }
 
 # i3lock closes the descriptor that it is given once the screen is locked.
 lock_screen() {
     mkfifo /tmp/locked
     XSS_SLEEP_LOCK_FD=9 exec setpriv --reuid alice --regid 100 --clear-groups \
-        /tmp/i3lock/usr/bin/i3lock --nofork --debug 9>/tmp/locked &>/tmp/i3lock.log &
+        /tmp/i3lock/usr/bin/i3lock --nofork --debug "$@" 9>/tmp/locked &>/tmp/i3lock.log &
     cat /tmp/locked
     rm /tmp/locked
 }

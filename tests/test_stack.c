@@ -45,6 +45,7 @@ static void write_random_file(struct random *random, int level)
                                            "[success=ok autherr=ignore]",
                                            "[success=0]",
                                            "sufficent"};
+    remove(scratch("level%d", level)); /* ext4 would flush a file that is cut short */
     FILE *file = fopen(scratch("level%d", level), "w");
     assert_non_null(file);
     fputs("auth [default=ignore] pam_deny.so\n", file);

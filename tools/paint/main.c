@@ -21,6 +21,8 @@ int main(int argc, char **argv)
     struct affine pose;
     char *networks = formatted("%s/..", file_program_folder());
     struct face_finder *finder = face_open(MATCHER_NETWORK, networks, false, &error);
+    if (!finder) /* the demo runs without networks too */
+        finder = face_open(MATCHER_PIXELS, networks, false, &error);
     bool done = finder && image_load(argv[2], IMAGE_FULL_SIZE, &photo, &error) &&
                 (face_pose(finder, &photo, &pose) || FAIL(&error, "%s shows no face", argv[2]));
     if (done) {

@@ -1,5 +1,6 @@
 #include "tests/kernel/studio.h"
 
+#include <err.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/v4l2-dv-timings.h>
@@ -137,6 +138,33 @@ static void connect_output(int output, int camera)
     close(fd);
 }
 
+static void write_frames(int fd, const struct bytes *frames, size_t count)
+{
+    for (size_t i = 0; write(fd, frames[i].data, frames[i].size) > 0; i = i + 1 < count ? i + 1 : 0)
+        usleep(FRAME_MICROSECONDS);
+    err(EXIT_FAILURE, "the feed stopped");
+}
+
+/* vivid sets its own pace. It holds on to the buffer that it shows, so each frame gets two. */
+static void queue_frames(int fd, const struct bytes *frames, size_t count)
+{
+    struct v4l2_requestbuffers request = {.count = 2 * (uint32_t)count,
+                                          .type = V4L2_BUF_TYPE_VIDEO_OUTPUT,
+                                          .memory = V4L2_MEMORY_USERPTR};
+    bool working = ioctl(fd, VIDIOC_REQBUFS, &request) == 0;
+    struct v4l2_buffer buffer = {.type = request.type, .memory = request.memory};
+    for (; working && buffer.index < 2 * count; buffer.index++) {
+        const struct bytes *frame = &frames[buffer.index % count];
+        buffer.m.userptr = (uintptr_t)frame->data;
+        buffer.length = buffer.bytesused = (uint32_t)frame->size;
+        working = ioctl(fd, VIDIOC_QBUF, &buffer) == 0;
+    }
+    working = working && ioctl(fd, VIDIOC_STREAMON, &request.type) == 0;
+    while (working)
+        working = ioctl(fd, VIDIOC_DQBUF, &buffer) == 0 && ioctl(fd, VIDIOC_QBUF, &buffer) == 0;
+    err(EXIT_FAILURE, "the feed stopped");
+}
+
 void studio_feed(int node, uint32_t format, const struct image *scenes, size_t count)
 {
     struct v4l2_format picture = {
@@ -153,12 +181,7 @@ void studio_feed(int node, uint32_t format, const struct image *scenes, size_t c
     must(fd, VIDIOC_S_FMT, &picture);
     assert_int_equal(picture.fmt.pix.pixelformat, format);
     if (start_child())
-        for (size_t i = 0;; i = i + 1 < count ? i + 1 : 0) {
-            if (write(fd, frames[i].data, frames[i].size) < 0)
-                _exit(EXIT_FAILURE);
-            if (node == LOOPBACK) /* vivid sets its own pace */
-                usleep(FRAME_MICROSECONDS);
-        }
+        (node == LOOPBACK ? write_frames : queue_frames)(fd, frames, count);
     usleep(MOMENT_MICROSECONDS);
     close(fd);
     for (size_t i = 0; i < count; i++)

@@ -9,6 +9,9 @@
 #include "cli/stack/review.h"
 #include "settings/services.h"
 
+/* `make uninstall` and the package's prerm stop at this status. */
+enum { EXIT_MODULE_NEEDED = 3 };
+
 /* The line acts for nobody by now, so it is no failure if it has to stay. */
 static void withdraw_profile(void)
 {
@@ -25,24 +28,33 @@ static void withdraw_profile(void)
     stack_free(stack);
 }
 
-/* Complains if a line that was added by hand keeps face login on, or needs the module. */
-static bool is_still_bound(const char *service, void *context)
+/* Complains if a line that was added by hand would stop the password once the module is gone. */
+static bool needs_module(const char *service, void *context)
 {
     (void)context;
     struct error error;
     struct stack *stack = stack_load(service, NULL, &error);
     const struct line *line = stack ? stack_find(stack, FACE_MODULE) : NULL;
-    bool bound = line != NULL;
-    if (line && !review_password(stack, PAM_MODULE_UNKNOWN, &error))
+    bool needs = line && !review_password(stack, PAM_MODULE_UNKNOWN, &error);
+    if (needs)
         complain("%s:%u: without " FACE_MODULE ", %s for %s; mend that line", line->file,
                  line->number, error.text, service);
-    else if (line && review_face_is_on(stack, service))
+    stack_free(stack);
+    return needs;
+}
+
+/* Complains if a line that was added by hand keeps face login on. */
+static bool keeps_face_on(const char *service, void *context)
+{
+    (void)context;
+    struct stack *stack = stack_load(service, NULL, &(struct error){0});
+    const struct line *line = stack ? stack_find(stack, FACE_MODULE) : NULL;
+    bool on = line && review_face_is_on(stack, service);
+    if (on)
         complain("%s still has face login from %s:%u; add `listed` to that line, or delete it",
                  service, line->file, line->number);
-    else
-        bound = false;
     stack_free(stack);
-    return bound;
+    return on;
 }
 
 static int disable_all(void)
@@ -51,7 +63,9 @@ static int disable_all(void)
     if (!listing_clear(&error))
         return complain("%s", error.text);
     withdraw_profile();
-    if (stacks_find(is_still_bound, NULL))
+    if (stacks_find(needs_module, NULL))
+        return EXIT_MODULE_NEEDED;
+    if (stacks_find(keeps_face_on, NULL))
         return EXIT_NO;
     puts("Face login is disabled for every service.");
     return EXIT_YES;
@@ -69,10 +83,11 @@ static int disable_some(const struct choice *choice)
         withdraw_profile();
     int status = EXIT_YES;
     for (size_t i = 0; i < choice->count; i++) {
-        if (is_still_bound(choice->services[i].name, NULL))
+        const char *name = choice->services[i].name;
+        if (needs_module(name, NULL) || keeps_face_on(name, NULL))
             status = EXIT_NO;
         else
-            printf("Face login is disabled for %s.\n", choice->services[i].name);
+            printf("Face login is disabled for %s.\n", name);
     }
     return status;
 }

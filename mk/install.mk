@@ -19,10 +19,10 @@ SETTINGS := /etc/wmlrc/wmlrc.conf
 # This file changes only when a value does, and then whatever holds the old one is rebuilt.
 BUILT_IN := VERSION PKGLIBDIR LIBDIR INCLUDEDIR
 SUBSTITUTIONS := $(BUILD)/substitutions.sed
+print_substitutions = printf '%s\n' $(foreach name,$(BUILT_IN),'s|@$(name)@|$($(name))|g')
 $(SUBSTITUTIONS): FORCE
 	@mkdir -p $(@D)
-	@printf '%s\n' $(foreach name,$(BUILT_IN),'s|@$(name)@|$($(name))|g') >$@.new
-	@if cmp -s $@.new $@; then rm $@.new; else mv -f $@.new $@; fi
+	@$(print_substitutions) | cmp -s - $@ || { rm -f $@ && $(print_substitutions) >$@; }
 
 $(call objects,$(shell grep -rlE 'WMLRC_(VERSION|PKGLIBDIR)' --include='*.c' cli enrolld lib)): \
     $(SUBSTITUTIONS)
@@ -86,6 +86,7 @@ ifeq ($(DESTDIR),)
 	@echo "Installed. Next: 'sudo wmlrc add', then 'sudo wmlrc enable sudo'."
 endif
 
+# Status 3 means that a PAM stack would refuse the password without the module.
 uninstall: put = rm -f '$(DESTDIR)$(3)'
 uninstall: link = rm -f '$(DESTDIR)$(2)'
 uninstall: weights = $(WEIGHTS)
@@ -93,7 +94,7 @@ uninstall:
 ifeq ($(DESTDIR),)
 	@[ -e '$(PKGLIBDIR)/wmlrc' ] || [ ! -e '$(PAMDIR)/pam_wmlrc.so' ] || \
 	    { echo 'wmlrc is not installed under $(PREFIX); give the same PREFIX as before.' >&2; exit 1; }
-	-[ ! -e '$(PKGLIBDIR)/wmlrc' ] || '$(PKGLIBDIR)/wmlrc' disable --all
+	[ ! -e '$(PKGLIBDIR)/wmlrc' ] || '$(PKGLIBDIR)/wmlrc' disable --all || [ $$? != 3 ]
 	-[ ! -e '$(UNITDIR)/enrolld.socket' ] || ! $(call has,systemctl) || \
 	    systemctl disable $$($(systemd_runs) && echo --now) enrolld.socket
 endif

@@ -217,7 +217,7 @@ a_dangerous_line_is_not_switched_on_or_left_unmentioned() {
     exits 1 wmlrc disable swaylock
     says "swaylock still has face login from /etc/pam.d/login:1"
     sed -i '1s/sufficient/required/' /etc/pam.d/login
-    exits 1 wmlrc disable --all
+    exits 3 wmlrc disable --all
     says "the right password is refused"
     echo '@include sudo' >/etc/pam.d/sudo
     refused "includes itself" wmlrc enable sudo

@@ -118,6 +118,26 @@ static void enrolment_takes_bare_faces_of_one_person(void **state)
     wmlrc_matcher_free(matcher);
 }
 
+static void methods_do_not_mix(void **state)
+{
+    (void)state;
+    struct wmlrc_matcher *network = open_matcher(WMLRC_NETWORK);
+    struct wmlrc_matcher *pixels = open_matcher(WMLRC_PIXELS);
+    struct wmlrc_look *look = enrol(network, 0);
+    const char *path = need_face("gt/s01/01.jpg");
+    struct wmlrc_face *faces[] = {face_of(pixels, path), face_of(network, path),
+                                  face_of(network, path)};
+    struct wmlrc_score score;
+    assert_false(wmlrc_look_score(look, faces[0], WMLRC_STANDARD, &score, &error));
+    assert_false(score.matches);
+    assert_false(wmlrc_look_score(look, faces[1], (enum wmlrc_security)2, &score, &error));
+    assert_null(enrol_and_free(faces, WMLRC_FACES_MIN));
+    assert_contains(error.text, "different methods");
+    wmlrc_look_free(look);
+    wmlrc_matcher_free(pixels);
+    wmlrc_matcher_free(network);
+}
+
 static void bad_input_is_named(void **state)
 {
     (void)state;
@@ -158,6 +178,7 @@ int main(void)
         cmocka_unit_test(a_look_matches_its_person_and_no_other),
         cmocka_unit_test(a_padded_buffer_scores_as_its_photo_does),
         cmocka_unit_test(enrolment_takes_bare_faces_of_one_person),
+        cmocka_unit_test(methods_do_not_mix),
         cmocka_unit_test(bad_input_is_named),
         cmocka_unit_test(only_the_public_names_are_exported),
     };

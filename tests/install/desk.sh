@@ -6,6 +6,9 @@ source /srv/wmlrc/tests/support/story.sh
 
 password='correct horse'
 
+# The first build got the networks, so no later one may need to download them.
+export NETWORKS_URL=file:///nowhere
+
 add_alice() {
     useradd --create-home --shell /bin/bash --groups sudo alice
     chpasswd <<<"alice:$password"

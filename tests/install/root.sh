@@ -21,14 +21,15 @@ inside() {
         HOME=/root LC_ALL=C.UTF-8 DEBIAN_FRONTEND=noninteractive "${proxies[@]}" "$@" </dev/null
 }
 
-# Becomes root, and sets $work to a folder that lasts as long as the script.
+# Becomes root, and sets $work to a folder in memory that only this script sees.
 begin() {
     ((EUID == 0)) || exec sudo --preserve-env=MIRROR,http_proxy,https_proxy,no_proxy "$0" "$@"
+    [[ ${OWN_MOUNTS:-} ]] || OWN_MOUNTS=yes exec unshare --mount "$0" "$@"
     faces=$1 networks=$2
     umask 022
-    work=$(mktemp -d -p /var/tmp wmlrc-check.XXXXXX)
-    trap 'trap "" INT TERM HUP; rm -rf --one-file-system "$work"' EXIT
-    trap 'exit 1' INT TERM HUP
+    work=$(mktemp -d)
+    trap 'umount --lazy "$work"; rmdir "$work"' EXIT
+    mount -t tmpfs -o size=4G,mode=700 roots "$work"
 }
 
 # shellcheck disable=SC2016 # apt expands it

@@ -56,6 +56,8 @@ import_network() {
         return
     elif $whole; then
         "$importer" "$weights" "${hashes[0]}" "${files[@]}"
+        # A later build, such as `sudo make install PREFIX=...`, may not be told the folder.
+        [[ $folder -ef $build/networks ]] || install -D -m 644 -t "$build/networks" "${files[@]}"
     else
         rm -f "$weights"
         missing+=("$network")

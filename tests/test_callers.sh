@@ -184,11 +184,12 @@ faillock_and_faces_agree_in_each_documented_stack() {
         documented_stack "$system" | sed '/pam_faildelay/d; s/pam_unix.so/& nodelay/' >$stack
         exits 1 as alice sudo -S id <<<wrong
         faillock --user alice --reset
+        exits 0 wmlrc unlock alice # on a slow machine she would use up her camera time
         in_front_of_camera $stranger_face
         exits 1 as alice sudo -S id <<<''
         exits 1 unlock_with swaylock '' '' ''
         says 'not recognised'
-        (($(faillock_count) == 0)) || fail "$system: a failed face was counted"
+        (($(faillock_count) == 0)) || fail "$system: a failed face was counted: $said"
         exits 0 unlock_with swaylock "$password"
 
         in_front_of_camera $alice_face

@@ -41,7 +41,7 @@ struct bar bar_of(float share, int cells)
     struct bar bar = {0};
     char *end = bar.text;
     for (int cell = 0; cell < cells; cell++)
-        end = stpcpy(end, (float)cell + 0.5F < share * (float)cells ? "█" : "·");
+        end = stpcpy(end, (float)cell + 0.5F < share * (float)cells ? "■" : "·");
     return bar;
 }
 

@@ -29,13 +29,13 @@ static bool matches(const struct frame_event *frame)
 
 static void add_weights(struct panel *panel, const struct frame_event *frame)
 {
-    static const char *const rows[NETWORK_MODULES] = {"hair", "brow",  "",    "eyes",
-                                                      "nose", "mouth", "chin"};
+    static const char *const rows[NETWORK_MODULES] = {"hair", "forehead", "brows", "eyes",
+                                                      "nose", "mouth",    "chin"};
     const float *weights = frame->weights;
     panel_add(panel, "Module weights");
     if (frame->modules == NETWORK_MODULES)
         for (int row = 0; row < NETWORK_MODULES; row++)
-            panel_add(panel, "%-6s %s %.2f", rows[row], bar_of(weights[row], 16).text,
+            panel_add(panel, "%-8s %s %.2f", rows[row], bar_of(weights[row], 14).text,
                       weights[row]);
     else
         for (uint32_t i = 0; i + 4 <= frame->modules; i += 4)

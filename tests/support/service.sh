@@ -8,13 +8,12 @@ configure() {
     cat >"$scratch/wmlrc.conf" <<END
 socket = "socket"; models = "models"; timeout = 30; camera = { device = "camera"; };
 refuse = { remote = false; locked_accounts = false; };
-${1:-}
 END
 }
 
 start_service() {
     unset SUDO_USER
-    configure "${1:-}"
+    configure
     mkdir -p "$scratch/camera"
     "$WMLRC_BUILD/enrolld" --config "$scratch/wmlrc.conf" 2>"$scratch/log" &
     # shellcheck disable=SC2064 # the pid is wanted now

@@ -21,6 +21,7 @@ struct gathering {
     struct source camera;
     bool camera_lit, camera_colour; /* whether any of its frames was */
     struct watch watch;
+    bool checks_photos; /* the samples have photo scores */
 
     size_t count, views; /* the first `views` differ enough from each other */
     struct sighting candidates[CANDIDATES_MAX];
@@ -193,10 +194,11 @@ static bool take_samples(struct gathering *gathering)
                            : job->settings.timeout + SECONDS_A_PHOTO * (double)job->photos.count);
     watch->setup.matchers[job->request.matcher] = true;
     watch->setup.options.enrolling = true;
+    watch->setup.options.photo = true;
     /* The pixel matcher exists for machines without networks; any other must have these. */
-    watch->setup.options.photo =
-        job->request.matcher != MATCHER_PIXELS || face_can_check_photos(job->settings.networks);
+    watch->setup.photo_is_optional = job->request.matcher == MATCHER_PIXELS;
     bool taken = watch_begin(watch, job) && (filming ? take_frames : take_photos)(gathering);
+    gathering->checks_photos = watch->greeting.photo || !watch->setup.photo_is_optional;
     watch_end(watch);
     return taken && suffices(gathering);
 }
@@ -205,7 +207,7 @@ static bool announce(struct gathering *gathering, const struct look *look)
 {
     struct job *job = gathering->job;
     const char *remark = NULL;
-    if (!gathering->watch.setup.options.photo)
+    if (!gathering->checks_photos)
         remark = "the photo check is off for this look, because its networks are not installed";
     else if (!look->photo_check)
         remark = "the photo check is off for this look, because the camera delivers no colour";
@@ -230,7 +232,7 @@ bool gather_look(struct job *job, struct look *look)
         look->enrolled_at = time(NULL);
         /* Only frames that are lit and grey turn it off: a dark or silent camera proves nothing. */
         bool grey = gathering->camera_lit && !gathering->camera_colour;
-        look->photo_check = gathering->watch.setup.options.photo && !grey;
+        look->photo_check = gathering->checks_photos && !grey;
         gathered = announce(gathering, look);
     }
     free(gathering);

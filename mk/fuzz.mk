@@ -7,7 +7,7 @@ FUZZ_TARGETS ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 
 fuzz:
 	$(MAKE) run-fuzzers BUILD=$(BUILD)/fuzz CC=clang MULTIARCH=$(MULTIARCH) \
-	    SANITIZE=fuzzer-no-link,address,undefined
+	    SANITIZE=fuzzer-no-link,address,undefined CPPFLAGS=-Wno-pass-failed
 
 $(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $(SERVICE_OBJECTS) $(LIB)
 	$(LINK) -fsanitize=fuzzer $^ $(ALL_LIBS) -o $@

@@ -29,7 +29,10 @@ static int take_passed(void *context)
 
 static bool open_finders(struct worker *worker, struct greeting *greeting)
 {
-    const struct setup *setup = &worker->setup;
+    struct setup *setup = &worker->setup;
+    if (setup->photo_is_optional && !face_can_check_photos(setup->networks))
+        setup->options.photo = false;
+    greeting->photo = setup->options.photo;
     for (enum matcher matcher = 0; matcher < MATCHER_COUNT; matcher++) {
         if (!setup->matchers[matcher])
             continue;

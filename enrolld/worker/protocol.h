@@ -21,6 +21,7 @@ struct setup {
     double deadline;
     bool matchers[MATCHER_COUNT];
     bool preview;
+    bool photo_is_optional; /* go without the photo check if its networks are absent */
     struct face_options options;
     char networks[PATH_MAX];
 };
@@ -28,6 +29,7 @@ struct setup {
 struct greeting {
     uint32_t ready;  /* 1 once the sandbox is sealed */
     uint32_t status; /* enum camera_status */
+    uint32_t photo;  /* 1 if sightings will have photo scores */
     uint8_t makers[MATCHER_COUNT][MAKER_SIZE];
     struct error error;
 };

@@ -3,7 +3,7 @@
 LEARNER := $(BUILD)/tools/learn-tables
 TABLE_CACHE := $(BUILD)/table-cache
 
-.PHONY: tables
+.PHONY: accuracy tables
 
 $(call objects,$(shell grep -rl '^EMBED' lib --include='*.c')): $(wildcard tables/*.tables)
 
@@ -21,3 +21,8 @@ tables: networks $(LEARNER) $(TABLE_CACHE)/fresh
 	$(LEARNER) $(FACES) $(BUILD) $(TABLE_CACHE) tables $(STEPS)
 
 lint: $(LEARNER)
+
+# The table and the pictures of docs/accuracy.md. SETS is a pattern that picks rows.
+accuracy: all
+	$(if $(FACES),,$(error this needs the face sets: set FACES=DIR))
+	@tools/accuracy $(BUILD) $(FACES) $(BUILD)/accuracy '$(SETS)'

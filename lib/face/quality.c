@@ -1,6 +1,7 @@
 #include "face/quality.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "face/crop.h"
 #include "image/plane.h"
@@ -10,6 +11,10 @@ enum { TOP = 32, LEFT = 28, HEIGHT = 72, WIDTH = 56, AREA = HEIGHT * WIDTH, BURN
 static const float probe_mean_min = 12;
 static const float sample_mean_min = 30, sample_deviation_min = 10;
 static const float sharpness_min = 0.5F, noise_max = 0.2F;
+
+/* The deviation that a camera's noise adds to the fine detail, for each grey level of its median
+ * grain. Left in, it would pass a blurred face off as sharp. */
+static const float detail_a_grain = 0.5F;
 
 struct window {
     float values[AREA];
@@ -49,12 +54,16 @@ static struct spread spread_of(struct window window)
     return (struct spread){(float)mean, (float)sqrt(fmax(0, squares / AREA - mean * mean))};
 }
 
-static bool mostly_reaches(struct window window, float level)
+static int compare_sizes(const void *left, const void *right)
 {
-    int count = 0;
-    for (int i = 0; i < AREA; i++)
-        count += fabsf(window.values[i]) >= level;
-    return 2 * count > AREA;
+    float a = fabsf(*(const float *)left), b = fabsf(*(const float *)right);
+    return (a > b) - (a < b);
+}
+
+static float median_size(struct window window)
+{
+    qsort(window.values, AREA, sizeof *window.values, compare_sizes);
+    return fabsf(window.values[AREA / 2]);
 }
 
 bool quality_is_dark(const struct image *aligned)
@@ -73,13 +82,14 @@ enum flaw quality_flaw(const struct image *aligned)
     image_free(&grey);
 
     struct spread light = spread_of(plain);
-    if (mostly_reaches(plain, BURNT_OUT))
+    if (median_size(plain) >= BURNT_OUT)
         return FLAW_BRIGHT;
     if (light.mean < sample_mean_min || light.deviation < sample_deviation_min)
         return light.mean < 128 ? FLAW_DARK : FLAW_BRIGHT;
-    if (spread_of(minus(fine, &middle)).deviation <
-        sharpness_min * spread_of(minus(middle, &coarse)).deviation)
-        return FLAW_BLURRED;
-    return mostly_reaches(minus(plain, &fine), noise_max * spread_of(fine).deviation) ? FLAW_NOISY
-                                                                                      : FLAW_NONE;
+    float grain = median_size(minus(plain, &fine));
+    if (grain > noise_max * spread_of(fine).deviation)
+        return FLAW_NOISY;
+    float detail = spread_of(minus(fine, &middle)).deviation;
+    float needed = sharpness_min * spread_of(minus(middle, &coarse)).deviation;
+    return detail < hypotf(needed, detail_a_grain * grain) ? FLAW_BLURRED : FLAW_NONE;
 }

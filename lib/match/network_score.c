@@ -15,20 +15,20 @@ enum { SIZE = NETWORK_MODULE_SIZE };
 
 static const float ridge = 2, sample_freedom = 0.25F;
 
-/* The samples get the probe's weights, so there is a regression for each cover, made when needed.
- */
+/* The samples' weights depend on the probe's cover: a regression for each, made when needed. */
 struct regressions {
     const struct look *look;
     struct regression *by_cover[COVER_COUNT];
 };
 
-void network_weigh(const struct network_tables *tables, enum cover cover, const float *modules,
-                   float *vector)
+void network_weigh(const struct network_tables *tables, enum cover cover, enum role role,
+                   const float *modules, float *vector)
 {
     memset(vector, 0, SIZE * sizeof *vector);
     for (int row = 0; row < NETWORK_MODULES; row++) {
-        vector_add(vector, tables->weights[cover][row], modules + row * SIZE, SIZE);
-        vector_add(vector, -tables->weights[cover][row], tables->mean[row], SIZE);
+        float weight = tables->weights[cover][role][row];
+        vector_add(vector, weight, modules + row * SIZE, SIZE);
+        vector_add(vector, -weight, tables->mean[row], SIZE);
     }
     vector_normalise(vector, SIZE);
 }
@@ -46,10 +46,10 @@ void network_whiten(const struct whitening *whitening, float *vector)
     vector_normalise(vector, SIZE);
 }
 
-void network_vector(const struct network_tables *tables, enum cover cover, const float *modules,
-                    float *vector)
+void network_vector(const struct network_tables *tables, enum cover cover, enum role role,
+                    const float *modules, float *vector)
 {
-    network_weigh(tables, cover, modules, vector);
+    network_weigh(tables, cover, role, modules, vector);
     network_whiten(&tables->whitenings[cover], vector);
 }
 
@@ -93,7 +93,7 @@ float network_fit(const struct network_tables *tables, struct regression *regres
 
 static void prepare(struct probe *probe, const struct sighting *sighting)
 {
-    network_vector(&network_tables, probe->cover, sighting->values, probe->values);
+    network_vector(&network_tables, probe->cover, ROLE_PROBE, sighting->values, probe->values);
 }
 
 static void *open_look(const struct look *look)
@@ -119,13 +119,15 @@ static struct score score(void *state, const struct probe *probe)
     if (!*regression) {
         float samples[LOOK_SAMPLES_MAX * SIZE];
         for (uint32_t i = 0; i < look->sample_count; i++)
-            network_vector(&network_tables, probe->cover, look->samples[i], samples + i * SIZE);
+            network_vector(&network_tables, probe->cover, ROLE_SAMPLE, look->samples[i],
+                           samples + i * SIZE);
         *regression = network_regression(samples, look->sample_count);
     }
     struct score result = {
         .value = network_fit(&network_tables, *regression, look->sample_count, probe->values),
         .modules = NETWORK_MODULES};
-    memcpy(result.weights, network_tables.weights[probe->cover], sizeof *network_tables.weights);
+    memcpy(result.weights, network_tables.weights[probe->cover][ROLE_PROBE],
+           sizeof **network_tables.weights);
     return result;
 }
 

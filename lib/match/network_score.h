@@ -7,6 +7,9 @@
 
 enum { WHITENING_RANK = 64 };
 
+/* Under a cover, the covered probe and the bare samples have weights of their own. */
+enum role { ROLE_SAMPLE, ROLE_PROBE, ROLE_COUNT };
+
 /* The directions in which faces in general vary most: by camera, light, age and ancestry as much as
  * by person. Shrinking them keeps strangers who share those from scoring high. */
 struct whitening {
@@ -17,7 +20,7 @@ struct whitening {
 /* tables/network.tables */
 struct network_tables {
     float mean[NETWORK_MODULES][NETWORK_MODULE_SIZE];
-    float weights[COVER_COUNT][NETWORK_MODULES];
+    float weights[COVER_COUNT][ROLE_COUNT][NETWORK_MODULES];
     struct whitening whitenings[COVER_COUNT];
     float consistency; /* the mean cosine between two photos of one person */
     float thresholds[LEVEL_COUNT][COVER_COUNT], floors[COVER_COUNT];
@@ -25,15 +28,15 @@ struct network_tables {
 };
 
 /* Sums the centred modules with the cover's weights into a unit vector of NETWORK_MODULE_SIZE. */
-void network_weigh(const struct network_tables *tables, enum cover cover, const float *modules,
-                   float *vector);
+void network_weigh(const struct network_tables *tables, enum cover cover, enum role role,
+                   const float *modules, float *vector);
 
 /* Whitens such a vector in place, and leaves it of unit length. */
 void network_whiten(const struct whitening *whitening, float *vector);
 
 /* Both of those. */
-void network_vector(const struct network_tables *tables, enum cover cover, const float *modules,
-                    float *vector);
+void network_vector(const struct network_tables *tables, enum cover cover, enum role role,
+                    const float *modules, float *vector);
 
 /* A regression on `count` such vectors, which it changes, and the score of another against it. */
 struct regression *network_regression(float *samples, size_t count);

@@ -24,7 +24,7 @@ static float consistency_of(const struct workshop *workshop, const struct networ
     float sum = 0, pairs = 0, vectors[2][NETWORK_MODULE_SIZE];
     for (size_t i = 0; i < batch.count; i++) {
         const struct specimen *one = &batch.specimens[i];
-        network_vector(tables, COVER_BARE, *one->features.modules, vectors[i % 2]);
+        network_vector(tables, COVER_BARE, ROLE_SAMPLE, *one->features.modules, vectors[i % 2]);
         if (i > 0 && one[-1].person == one->person && one[-1].found && one->found) {
             sum += vector_dot(vectors[0], vectors[1], NETWORK_MODULE_SIZE);
             pairs++;
@@ -40,10 +40,7 @@ void learn_network(const struct workshop *workshop)
     learn_mean(workshop, &tables, &covers);
     learn_covers(workshop, &covers);
     for (enum cover cover = 0; cover < COVER_COUNT; cover++) {
-        for (int row = 0; row < NETWORK_MODULES; row++)
-            tables.weights[cover][row] = 1;
-        if (cover != COVER_BARE)
-            learn_weights(workshop, &tables, cover);
+        learn_weights(workshop, &tables, cover);
         learn_whitening(workshop, &tables, cover, NO_FOLDS, &tables.whitenings[cover]);
     }
     tables.consistency = consistency_of(workshop, &tables);

@@ -16,6 +16,7 @@ enum { SIZE = NETWORK_MODULE_SIZE };
 static const double worst_rate = 1e-4, pooled_rate = 2e-5;
 static const double tail_starts_at = 1e-3, attempts_compared_at = 5e-3;
 static const float strictness = 10, leniency = 10; /* factors on the rate: strict, and the floor */
+static const float caution = 1.5F;                 /* another, for people whom the sets leave out */
 
 enum look_size { LOOK_SMALLEST, LOOK_LISTED, LOOK_LARGEST, LOOK_SIZES };
 
@@ -68,8 +69,8 @@ static float *vectors_of(const struct calibration *calibration, struct batch bat
         const struct specimen *one = &batch.specimens[i];
         if (one->found && fold_bit(one) & calibration->left_out &&
             recogniser_read(calibration->covers, &one->features).sight == SIGHT_USABLE)
-            network_vector(&calibration->tables, calibration->cover, *one->features.modules,
-                           vectors + i * SIZE);
+            network_vector(&calibration->tables, calibration->cover, ROLE_PROBE,
+                           *one->features.modules, vectors + i * SIZE);
     }
     return vectors;
 }
@@ -79,7 +80,7 @@ static void try_look(struct calibration *calibration, const struct member *membe
 {
     float samples[LOOK_SAMPLES_MAX * SIZE];
     for (size_t i = 0; i < count; i++)
-        network_vector(&calibration->tables, calibration->cover,
+        network_vector(&calibration->tables, calibration->cover, ROLE_SAMPLE,
                        *member->samples[i]->features.modules, samples + i * SIZE);
     struct regression *regression = network_regression(samples, count);
     size_t first = trial->frames.count;
@@ -199,7 +200,7 @@ static float settle(struct trials *trials, enum cover cover, float *tail)
     printf(" %.3f | %zu | %.2f | %.3f |\n", pooled, pool.count, factor, own_tail);
     free(pool.values);
     *tail = fmaxf(*tail, own_tail);
-    return ceilf(1000 * fmaxf(threshold, pooled)) / 1000;
+    return ceilf(1000 * (fmaxf(threshold, pooled) + own_tail * logf(caution))) / 1000;
 }
 
 void learn_thresholds(const struct workshop *workshop, const struct cover_tables *covers,
@@ -222,10 +223,13 @@ void learn_thresholds(const struct workshop *workshop, const struct cover_tables
         tables->thresholds[LEVEL_STRICT][cover] = standard[cover] + tables->tail * logf(strictness);
         tables->floors[cover] =
             ceilf(100 * (standard[cover] - tables->tail * logf(leniency))) / 100;
-        printf("%s: standard %.3f, strict %.3f, floor %.2f, weights", cover_names[cover],
-               standard[cover], tables->thresholds[LEVEL_STRICT][cover], tables->floors[cover]);
-        for (int row = 0; row < NETWORK_MODULES; row++)
-            printf(" %.2f", tables->weights[cover][row]);
+        printf("%s: standard %.3f, strict %.3f, floor %.2f", cover_names[cover], standard[cover],
+               tables->thresholds[LEVEL_STRICT][cover], tables->floors[cover]);
+        for (enum role role = 0; role < ROLE_COUNT; role++) {
+            printf("; %s weights", role == ROLE_PROBE ? "probe" : "sample");
+            for (int row = 0; row < NETWORK_MODULES; row++)
+                printf(" %.2f", tables->weights[cover][role][row]);
+        }
         printf("\n");
     }
 }

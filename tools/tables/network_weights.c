@@ -1,90 +1,50 @@
-/* The module weights for a cover: those that admit most owners at a fixed rate of strangers. */
+/* The module weights for a cover. A covered module is taken to be a share of the bare one, plus
+ * noise. A sample's module is weighted by that share, so that it holds what a probe can show; a
+ * probe's by the regression of the bare module on it, so that noise counts for little. */
 #include <math.h>
-#include <stdlib.h>
 
-#include "base/memory.h"
 #include "regress/vector.h"
 #include "tools/tables/network_steps.h"
-#include "tools/tables/population.h"
 
-enum { SIZE = NETWORK_MODULE_SIZE, SWEEPS = 4, STRANGERS_TO_ONE = 500 };
+enum { SIZE = NETWORK_MODULE_SIZE };
 
-/* An owner this far from the threshold counts as mostly in or out: it smooths the search. */
-static const float softness = 0.05F;
+struct slopes {
+    float of[ROLE_COUNT];
+};
 
-/* Adds every pair's score. Here a look is just the mean of its samples, which is much quicker. */
-static void score_population(const struct workshop *workshop, const struct network_tables *tables,
-                             enum cover cover, const struct population *population,
-                             struct scores *owners, struct scores *strangers)
+static struct slopes slopes_of(const struct workshop *workshop, const struct network_tables *tables,
+                               enum cover cover, int row)
 {
-    size_t count;
-    struct member *members = population_members(workshop, population, &count);
-    float(*looks)[SIZE] = allocate(count, sizeof *looks), vector[SIZE];
-    for (size_t i = 0; i < count; i++) {
-        for (size_t k = 0; k < members[i].listed; k++) {
-            network_vector(tables, cover, *members[i].samples[k]->features.modules, vector);
-            vector_add(looks[i], 1, vector, SIZE);
-        }
-        vector_normalise(looks[i], SIZE);
-    }
-    for (enum probes probes = PROBES_PAINTED; probes < PROBES_COUNT; probes++) {
-        struct batch batch = population_probes(workshop, population, probes, cover);
-        for (const struct specimen *one = batch.specimens; one < batch.specimens + batch.count;
-             one++) {
-            network_vector(tables, cover, *one->features.modules, vector);
-            for (size_t i = 0; one->found && i < count; i++)
-                scores_add(members[i].samples[0]->person == one->person ? owners : strangers,
-                           vector_dot(looks[i], vector, SIZE));
-        }
-    }
-    free(looks);
-    free(members);
-}
-
-/* The share of owners admitted, with each population at a threshold of its own. */
-static float merit(const struct workshop *workshop, const struct network_tables *tables,
-                   enum cover cover)
-{
-    float admitted = 0, total = 0;
-    for (int i = 0; i < POPULATION_COUNT; i++) {
-        if (populations[i].held_out)
+    struct batch before = corpus_batch(workshop, "lfw/others", (struct treatment){0});
+    struct batch after =
+        corpus_batch(workshop, "lfw/others", (struct treatment){.cover = cover, .faults = true});
+    double product = 0, bare_square = 0, covered_square = 0;
+    for (size_t i = 0; i < after.count; i++) {
+        if (!after.specimens[i].found)
             continue;
-        struct scores owners = {0}, strangers = {0};
-        score_population(workshop, tables, cover, &populations[i], &owners, &strangers);
-        scores_sort(&strangers);
-        size_t highest = strangers.count / STRANGERS_TO_ONE;
-        float threshold = 0;
-        for (size_t k = 0; k < highest; k++)
-            threshold += strangers.values[k] / (float)highest;
-        /* A real threshold lies about a quarter above those strangers. */
-        for (size_t k = 0; k < owners.count; k++)
-            admitted += 1 / (1 + expf((1.25F * threshold - owners.values[k]) / softness));
-        total += (float)owners.count;
-        free(owners.values);
-        free(strangers.values);
+        float bare[SIZE], covered[SIZE];
+        for (int k = 0; k < SIZE; k++) {
+            bare[k] = before.specimens[i].features.modules[row][k] - tables->mean[row][k];
+            covered[k] = after.specimens[i].features.modules[row][k] - tables->mean[row][k];
+        }
+        product += vector_dot(bare, covered, SIZE);
+        bare_square += vector_dot(bare, bare, SIZE);
+        covered_square += vector_dot(covered, covered, SIZE);
     }
-    return admitted / total;
+    return (struct slopes){{[ROLE_SAMPLE] = (float)(product / bare_square),
+                            [ROLE_PROBE] = (float)(product / covered_square)}};
 }
 
-/* Tries each weight larger and smaller, by steps that shrink. */
 void learn_weights(const struct workshop *workshop, struct network_tables *tables, enum cover cover)
 {
-    float *weights = tables->weights[cover], step = 2, largest = 0;
-    for (int sweep = 0; sweep < SWEEPS; sweep++) {
-        learn_whitening(workshop, tables, cover, NO_FOLDS, &tables->whitenings[cover]);
-        float best = merit(workshop, tables, cover);
-        for (int trial = 0; trial < 2 * NETWORK_MODULES; trial++) {
-            float before = weights[trial / 2];
-            weights[trial / 2] *= trial % 2 ? step : 1 / step;
-            float tried = merit(workshop, tables, cover);
-            if (tried > best)
-                best = tried;
-            else
-                weights[trial / 2] = before;
+    for (enum role role = 0; role < ROLE_COUNT; role++) {
+        float *weights = tables->weights[cover][role], largest = 0;
+        for (int row = 0; row < NETWORK_MODULES; row++) {
+            /* The covered photos also have a camera's faults, whose part is divided out. */
+            weights[row] = slopes_of(workshop, tables, cover, row).of[role] /
+                           slopes_of(workshop, tables, COVER_BARE, row).of[role];
+            largest = fmaxf(largest, weights[row]);
         }
-        step = powf(step, 0.6F);
+        vector_scale(weights, 1 / largest, NETWORK_MODULES);
     }
-    for (int row = 0; row < NETWORK_MODULES; row++)
-        largest = fmaxf(largest, weights[row]);
-    vector_scale(weights, 1 / largest, NETWORK_MODULES);
 }

@@ -18,15 +18,21 @@ static const struct {
 } background[] = {
     {"lfw/others", {0}, 1},
     {"lfw/others", {.faults = true}, 1},
-    {"rmfrd/enrol", {.sample = true}, 0.36},
-    {"rmfrd/probe-bare", {0}, 0.24},
-    {"rmfrd/probe-mask", {0}, 0.4},
+    {"rmfrd/enrol", {.sample = true}, 0.72},
+    {"rmfrd/probe-bare", {0}, 0.48},
+    {"rmfrd/probe-mask", {0}, 0.8},
     {"faces94/enrol", {.sample = true}, 0.5},
     {"orl/enrol", {.sample = true}, 0.5},
 };
 
+/* What painting a cover on a face changes says nothing of who it is, so those directions shrink
+ * too. */
+static const double cover_change_share = 6;
+
+/* With `before`, a batch of the same photos, of each vector's difference from its twin there. */
 static void add_moments(struct matrix sum, const struct network_tables *tables, enum cover cover,
-                        struct batch batch, unsigned left_out, double share)
+                        struct batch batch, const struct batch *before, unsigned left_out,
+                        double share)
 {
     struct matrix vectors = matrix_new((int)batch.count, SIZE);
     int count = 0;
@@ -34,10 +40,13 @@ static void add_moments(struct matrix sum, const struct network_tables *tables, 
         const struct specimen *specimen = &batch.specimens[i];
         if (!specimen->found || fold_bit(specimen) & left_out)
             continue;
-        float vector[SIZE];
-        network_weigh(tables, cover, *specimen->features.modules, vector);
+        float vector[SIZE], twin[SIZE] = {0};
+        network_weigh(tables, cover, before ? ROLE_PROBE : ROLE_SAMPLE, *specimen->features.modules,
+                      vector);
+        if (before)
+            network_weigh(tables, cover, ROLE_SAMPLE, *before->specimens[i].features.modules, twin);
         for (int k = 0; k < SIZE; k++)
-            matrix_row(vectors, count)[k] = vector[k];
+            matrix_row(vectors, count)[k] = vector[k] - twin[k];
         count++;
     }
     struct matrix moments = matrix_moments(vectors, vectors);
@@ -54,8 +63,14 @@ void learn_whitening(const struct workshop *workshop, const struct network_table
     for (size_t i = 0; i < COUNT_OF(background); i++) {
         bool ever_scored = strcmp(background[i].list, "lfw/others") != 0;
         add_moments(moments, tables, cover,
-                    corpus_batch(workshop, background[i].list, background[i].treatment),
+                    corpus_batch(workshop, background[i].list, background[i].treatment), NULL,
                     ever_scored ? left_out : NO_FOLDS, background[i].share);
+    }
+    if (cover != COVER_BARE) {
+        struct batch bare = corpus_batch(workshop, "lfw/others", (struct treatment){0});
+        struct treatment covered = {.cover = cover, .faults = true};
+        add_moments(moments, tables, cover, corpus_batch(workshop, "lfw/others", covered), &bare,
+                    NO_FOLDS, cover_change_share);
     }
     double variances[SIZE], mean = 0;
     if (!matrix_eigen(moments, variances))

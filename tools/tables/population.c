@@ -7,11 +7,11 @@
 const struct population populations[] = {
     {"gt", "probe-bare", .one_camera = true},
     {"faces94", "probe-bare", .one_camera = true},
-    {"nuaa", "probe-live", .one_camera = true, .held_out = true},
+    {"nuaa", "probe-live", .one_camera = true},
     {"orl", .bare = "probe-bare"},
     {"lfw", .bare = "probe-bare"},
     {"rmfrd", .bare = "probe-bare", .masked = "probe-mask"},
-    {"mfr2", .masked = "probe-mask", .held_out = true},
+    {"mfr2", .masked = "probe-mask"},
 };
 
 static struct batch batch_of(const struct workshop *workshop, const struct population *population,

@@ -1,4 +1,4 @@
-/* The populations that the network matcher is tuned and calibrated on. */
+/* The populations that the network matcher is calibrated on. */
 #pragma once
 
 #include "match/look.h"
@@ -8,7 +8,6 @@ struct population {
     const char *name;
     const char *bare, *masked; /* its lists of probes, where it has them */
     bool one_camera;           /* each person's probes could be frames of one attempt */
-    bool held_out;             /* it is scored, but nothing except thresholds is learned from it */
 };
 
 enum { POPULATION_COUNT = 7 };

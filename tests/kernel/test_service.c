@@ -153,7 +153,7 @@ static void a_loopback_device_serves_only_when_it_is_named(void **state)
     (void)state;
     show_person(LOOPBACK, V4L2_PIX_FMT_MJPEG, "s01", false);
     assert_int_equal(unlink(studio_path(VIVID)) | unlink(studio_path(VIVID + 1)), 0);
-    assert_int_not_equal(enrol("other"), 0);
+    assert_int_not_equal(wmlrc("add", me()), 0);
     assert_contains(said, "no camera");
 
     configure(studio_path(LOOPBACK), PATIENT_SECONDS);

@@ -11,5 +11,6 @@ struct locator;
 struct locator *locator_open(struct error *error);
 void locator_close(struct locator *locator);
 
-/* Finds the upright face with the most votes, in a picture of any size, grey or RGB. */
+/* Finds the upright face with the most votes, in a picture of any size, grey or RGB. Without one,
+ * leaves the pose as it is. */
 bool locator_find(const struct locator *locator, const struct image *picture, struct pose *pose);

@@ -12,7 +12,8 @@
 EMBED(struct pixel_gauges, pixel_gauges, "tables/pixel-gauges.tables");
 
 /* Readings of the gauges. */
-static const float least_face = 0.3F, clear_face = 0.7F, covered = 0.5F, doubtfully_bare = 0.35F;
+static const float least_face = 0.3F, clear_face = 0.6F, upright_face = 0.75F;
+static const float covered = 0.5F, doubtfully_bare = 0.35F;
 
 static const float sample_eye_pixels_min = 25;
 
@@ -120,6 +121,6 @@ const struct describer pixel_describer = {
     .maker = maker_of,
     .find = find,
     .align = align,
-    .sure = clear_face,
+    .sure = upright_face,
     .describe = describe,
 };

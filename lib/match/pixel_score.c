@@ -151,6 +151,6 @@ const struct method pixel_method = {
     .close = close_look,
     .score = score_probe,
     .threshold = threshold,
-    .same_person = 0.3F,
+    .same_person = 0.21F,
     .same_view = 0.9F,
 };

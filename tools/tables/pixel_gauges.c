@@ -108,11 +108,13 @@ static void learn_stage(struct exercise *exercises, int count, struct random *ra
 /* What a cascade may take for an upright face: the surroundings, or a face turned over. It is
  * aligned too, because that makes anything look a little more like a face. */
 static struct exercise false_face(const struct lesson *lesson, const struct pixel_gauges *gauges,
-                                  struct random *random)
+                                  bool upturned, struct random *random)
 {
     struct pose pose = lesson->exact;
-    if (random_below(random, 2)) {
-        pose.axis *= cpowf(I, (float)(1 + random_below(random, 3)));
+    if (upturned) {
+        pose = lesson->upturned;
+    } else if (random_below(random, 3) == 0) {
+        pose.axis *= random_below(random, 2) ? I : -I;
     } else {
         float complex way = cexpf(I * random_uniform(random, 0, 2 * (float)M_PI));
         pose.centre = pose_point(pose, way * random_uniform(random, 1.3F, 2));
@@ -124,7 +126,7 @@ static struct exercise false_face(const struct lesson *lesson, const struct pixe
 static void learn_traits(struct lessons lessons, const struct exercise *exercises, int count,
                          struct random *random, struct pixel_gauges *gauges)
 {
-    int rows = count + lessons.count;
+    int rows = count + 2 * lessons.count;
     float *cells = allocate((size_t)rows * GLIMPSE_VALUES, sizeof *cells);
     struct matrix faces = matrix_new(rows, 1), covers = matrix_new(count, 2);
     for (int i = 0; i < count; i++) {
@@ -133,8 +135,8 @@ static void learn_traits(struct lessons lessons, const struct exercise *exercise
         matrix_row(covers, i)[0] = exercises[i].mask;
         matrix_row(covers, i)[1] = exercises[i].sunglasses;
     }
-    for (int i = 0; i < lessons.count; i++) {
-        struct exercise exercise = false_face(&lessons.items[i], gauges, random);
+    for (int i = 0; i < 2 * lessons.count; i++) {
+        struct exercise exercise = false_face(&lessons.items[i / 2], gauges, i % 2, random);
         look(&exercise, random, cells + (count + i) * GLIMPSE_VALUES);
     }
     fit_gauges(cells, faces, trait_ridge, &gauges->traits[TRAIT_FACE]);

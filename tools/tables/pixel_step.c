@@ -25,6 +25,17 @@ float quantise(const double *values, int count, int16_t *rounded)
     return (float)(greatest / INT16_MAX);
 }
 
+/* In the coordinates of the upright photo. If they find nothing, the face itself upside down. */
+static struct pose find_upturned(const struct locator *locator, const struct lesson *lesson)
+{
+    struct image turned = image_turn(&lesson->photo, 2);
+    float complex corner = (float)(turned.width - 1) + (float)(turned.height - 1) * I;
+    struct pose pose = {corner - lesson->exact.centre, lesson->exact.axis};
+    locator_find(locator, &turned, &pose);
+    image_free(&turned);
+    return (struct pose){corner - pose.centre, -pose.axis};
+}
+
 static bool make_lesson(const struct locator *locator, void *network, const struct image *photo,
                         struct lesson *lesson)
 {
@@ -39,6 +50,7 @@ static bool make_lesson(const struct locator *locator, void *network, const stru
           same_face_distance * cabsf(lesson->exact.axis)))
         return false;
     lesson->photo = image_convert(photo, 1);
+    lesson->upturned = find_upturned(locator, lesson);
     return true;
 }
 

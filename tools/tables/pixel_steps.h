@@ -11,6 +11,7 @@
 struct lesson {
     struct image photo;
     struct pose rough, exact; /* the cascades', and at first the network's */
+    struct pose upturned;     /* what the cascades find with the photo upside down */
     struct box box;           /* the network's */
 };
 

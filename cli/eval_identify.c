@@ -28,10 +28,10 @@ static void warn_of_gaps(const struct experiment *experiment, const struct face_
         complain("%s: %zu photos show people who are not enrolled, and count as wrong", path,
                  strangers);
     if (set->faceless > 0)
-        complain("%s: the cascades find no face in %zu of %zu photos, which %s; if they are "
-                 "cropped faces, add --cropped",
+        complain("%s: the cascades find no face in %zu of %zu photos, which the papers' methods "
+                 "%s; if they are cropped faces, add --cropped",
                  path, set->faceless, set->list.count,
-                 set == &experiment->enrolled ? "are left out" : "count as wrong");
+                 set == &experiment->enrolled ? "leave out" : "count as wrong");
 }
 
 static bool load(struct experiment *experiment, struct error *error)

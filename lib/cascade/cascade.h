@@ -28,7 +28,7 @@ struct cascade_search {
 struct cascade *cascade_load(const char *path, struct error *error);
 void cascade_free(struct cascade *cascade);
 
-/* Counts the faces in a grey image, and sets `faces` to an array that the caller frees. The faces
- * are those of OpenCV's detectMultiScale, with scaleFactor 1.1 and minNeighbors least_votes - 1. */
+/* Counts the faces in a grey image, and sets `faces` to an array that the caller frees. It searches
+ * as OpenCV's detectMultiScale does with scaleFactor 1.1 and minNeighbors least_votes - 1. */
 size_t cascade_detect(const struct cascade *cascade, const struct image *grey,
                       struct cascade_search search, struct detection **faces);

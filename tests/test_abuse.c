@@ -61,6 +61,7 @@ static void a_user_learns_nothing_of_others_and_changes_nothing(void **state)
             struct answer answer = request_finish(request_send(kind, names[i]), &events);
             assert_memory_equal(&answer, &first, sizeof answer);
             assert_int_equal(events, 0);
+            await_processes(NULL, 1); /* or a slow machine would reach the user's limit */
         }
     for (enum request_kind kind = REQUEST_ENROL; kind < REQUEST_KIND_COUNT; kind++)
         assert_int_equal(outcome_of(kind, USER), OUTCOME_DENIED);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <systemd/sd-daemon.h>
 #include <systemd/sd-login.h>
 #include <unistd.h>
 
@@ -29,8 +30,9 @@ static void survey_sessions(struct presence *presence)
 
 struct presence presence_of(const struct peer *peer)
 {
-    struct presence presence = {.logind = access("/run/systemd/seats", F_OK) == 0,
-                                .caller = peer->caller};
+    /* The seat is for elogind. Its folder proves nothing: merely installing systemd makes that. */
+    bool logind = sd_booted() != 0 || access("/run/systemd/seats/seat0", F_OK) == 0;
+    struct presence presence = {.logind = logind, .caller = peer->caller};
     if (!presence.logind)
         return presence;
 

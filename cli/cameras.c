@@ -1,22 +1,12 @@
 /* wmlrc cameras: the cameras of this machine. */
-#include <jansson.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "base/text.h"
 #include "camera/devices.h"
+#include "cli/arguments.h"
 #include "cli/command.h"
-
-enum { OPTION_JSON = 'j' };
-
-static error_t parse_option(int key, char *argument, struct argp_state *state)
-{
-    (void)argument;
-    if (key != OPTION_JSON)
-        return ARGP_ERR_UNKNOWN;
-    *(bool *)state->input = true;
-    return 0;
-}
+#include "cli/json.h"
 
 /* The one that `auto` tries first at enrolment, or NULL. */
 static const struct device *find_preferred(const struct device *devices, size_t count)
@@ -38,9 +28,7 @@ static void print_json(const struct device *devices, size_t count)
                       printable(device->formats).text, "infrared", device->infrared, "loopback",
                       device->loopback, "behind_closed_lid", device->behind_closed_lid, "preferred",
                       device == find_preferred(devices, count)));
-    json_dumpf(list, stdout, JSON_INDENT(2));
-    putchar('\n');
-    json_decref(list);
+    json_print(list);
 }
 
 static const char *standing(const struct device *device, bool preferred)
@@ -73,19 +61,13 @@ static void print_text(const struct device *devices, size_t count)
 
 int command_cameras(int argc, char **argv)
 {
-    static const struct argp_option options[] = {
-        {.name = "json", .key = OPTION_JSON, .doc = "Print JSON"},
-        {0},
-    };
-    static const struct argp parser = {
-        .options = options,
-        .parser = parse_option,
+    static const struct syntax syntax = {
+        .option = &json_option,
         .doc = "List the cameras, and say which one `auto` would enrol from. None is turned on.\v"
                "To choose another, put its path in wmlrc.conf and enrol again:\n"
                "  camera = { device = \"/dev/video2\"; };",
     };
-    bool as_json = false;
-    argp_parse(&parser, argc, argv, 0, NULL, &as_json);
+    bool as_json = arguments_parse(&syntax, argc, argv).switched;
     struct device devices[DEVICES_MAX];
     size_t count = devices_list(devices);
     (as_json ? print_json : print_text)(devices, count);

@@ -222,8 +222,10 @@ bool gather_look(struct job *job, struct look *look)
 {
     struct gathering *gathering = allocate(1, sizeof *gathering);
     gathering->job = job;
+    /* Photos are judged before the camera is woken, but not before we know that there is one. */
     bool gathered = job->photos.count > 0
-                        ? take_samples(gathering) && choose_camera(gathering, true)
+                        ? source_for_model(job, NULL, &gathering->camera) &&
+                              take_samples(gathering) && choose_camera(gathering, true)
                         : choose_camera(gathering, false) && take_samples(gathering);
     if (gathered) {
         samples_keep(gathering->candidates, gathering->count, look);

@@ -11,13 +11,16 @@ $(LEARNER): $(call objects,tools/tables/*.c) $(LIB)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(ALL_LIBS) -o $@
 
-$(TABLE_CACHE)/fresh: $(wildcard lib/face/* lib/image/* lib/net/*) lib/eval/paint.c tools/tables/corpus.c
-	rm -rf $(@D)
-	mkdir -p $(@D)
-	touch $@
+# The cache holds for one state of the photos and of the code that describes them.
+CACHED_CODE := $(sort $(wildcard lib/face/* lib/image/* lib/net/* lib/eval/paint.c tools/import/* \
+                                 tools/tables/corpus.*))
+CACHE_KEY = $(shell { cat $(CACHED_CODE); find -L $(FACES) -type f -printf '%p %s %T@\n' | sort; } | \
+                    sha256sum | cut -c 1-16)
 
-tables: networks $(LEARNER) $(TABLE_CACHE)/fresh
+tables: networks $(LEARNER)
 	$(if $(FACES),,$(error the tables need the face sets: set FACES=DIR))
+	@key=$(TABLE_CACHE)/$(CACHE_KEY); \
+	    [ -e $$key ] || { rm -rf $(TABLE_CACHE) && mkdir -p $(TABLE_CACHE) && touch $$key; }
 	$(LEARNER) $(FACES) $(BUILD) $(TABLE_CACHE) tables $(STEPS)
 
 lint: $(LEARNER)

@@ -18,7 +18,7 @@ struct describer {
     void (*warm)(void *state); /* may be NULL */
     const uint8_t *(*maker)(const void *state);
 
-    /* The largest face that is roughly upright, if there is one. */
+    /* The main face that is roughly upright, if there is one. */
     bool (*find)(void *state, const struct image *frame, struct place *place);
 
     /* Improves the pose, and perhaps the confidence. */

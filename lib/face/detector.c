@@ -75,6 +75,13 @@ static bool is_outscored(const struct candidates *candidates, const struct detec
     return false;
 }
 
+/* Whoever is logging in sits near the middle; a head that leans in at the side may be larger. */
+static float prominence(struct box box, const struct image *crop)
+{
+    float aside = fabsf((box.x + box.width / 2) / (float)crop->width - 0.5F);
+    return area(box) * (1 - aside) * (1 - aside);
+}
+
 bool detect_in_crop(struct net *detector, const struct image *crop, struct detection *found)
 {
     struct candidates candidates;
@@ -85,7 +92,8 @@ bool detect_in_crop(struct net *detector, const struct image *crop, struct detec
     *found = (struct detection){0};
     for (const struct detection *one = candidates.all; one < candidates.all + candidates.count;
          one++)
-        if (area(one->box) > area(found->box) && !is_outscored(&candidates, one))
+        if (prominence(one->box, crop) > prominence(found->box, crop) &&
+            !is_outscored(&candidates, one))
             *found = *one;
     return found->score > 0;
 }

@@ -13,8 +13,8 @@ struct detection {
     float score;
 };
 
-/* The largest face in an RGB picture whose sides are multiples of 32. Without one, `found`
- * is zeroed. */
+/* The largest and most central face in an RGB picture whose sides are multiples of 32. Without one,
+ * `found` is zeroed. */
 bool detect_in_crop(struct net *detector, const struct image *crop, struct detection *found);
 
 /* The same in any frame, which it sees small and with a margin, so that tight photos work. */

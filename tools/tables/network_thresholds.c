@@ -16,7 +16,11 @@ enum { SIZE = NETWORK_MODULE_SIZE };
 static const double worst_rate = 1e-4, pooled_rate = 2e-5;
 static const double tail_starts_at = 1e-3, attempts_compared_at = 5e-3;
 static const float strictness = 10, leniency = 10; /* factors on the rate: strict, and the floor */
-static const float caution = 1.5F;                 /* another, for people whom the sets leave out */
+
+/* A further factor, for people unlike those in the sets. Behind a mask, owners score too near the
+ * threshold to pay for one. */
+static const float caution[COVER_COUNT] = {
+    [COVER_BARE] = 3, [COVER_MASK] = 1, [COVER_SUNGLASSES] = 3};
 
 enum look_size { LOOK_SMALLEST, LOOK_LISTED, LOOK_LARGEST, LOOK_SIZES };
 
@@ -200,7 +204,7 @@ static float settle(struct trials *trials, enum cover cover, float *tail)
     printf(" %.3f | %zu | %.2f | %.3f |\n", pooled, pool.count, factor, own_tail);
     free(pool.values);
     *tail = fmaxf(*tail, own_tail);
-    return ceilf(1000 * (fmaxf(threshold, pooled) + own_tail * logf(caution))) / 1000;
+    return ceilf(1000 * (fmaxf(threshold, pooled) + own_tail * logf(caution[cover]))) / 1000;
 }
 
 void learn_thresholds(const struct workshop *workshop, const struct cover_tables *covers,

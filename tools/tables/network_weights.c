@@ -1,6 +1,7 @@
 /* The module weights for a cover. A covered module is taken to be a share of the bare one, plus
  * noise. A sample's module is weighted by that share, so that it holds what a probe can show; a
- * probe's by the regression of the bare module on it, so that noise counts for little. */
+ * probe's by the root of the slope of the bare module on it, so that noise counts for less. The
+ * slope itself admits fewer owners, on every set, at the same rate of strangers. */
 #include <math.h>
 
 #include "regress/vector.h"
@@ -32,7 +33,7 @@ static struct slopes slopes_of(const struct workshop *workshop, const struct net
         covered_square += vector_dot(covered, covered, SIZE);
     }
     return (struct slopes){{[ROLE_SAMPLE] = (float)(product / bare_square),
-                            [ROLE_PROBE] = (float)(product / covered_square)}};
+                            [ROLE_PROBE] = (float)sqrt(product / covered_square)}};
 }
 
 void learn_weights(const struct workshop *workshop, struct network_tables *tables, enum cover cover)

@@ -18,16 +18,16 @@ static const struct {
 } background[] = {
     {"lfw/others", {0}, 1},
     {"lfw/others", {.faults = true}, 1},
-    {"rmfrd/enrol", {.sample = true}, 0.72},
-    {"rmfrd/probe-bare", {0}, 0.48},
-    {"rmfrd/probe-mask", {0}, 0.8},
+    {"rmfrd/enrol", {.sample = true}, 1.08},
+    {"rmfrd/probe-bare", {0}, 0.72},
+    {"rmfrd/probe-mask", {0}, 1.2},
     {"faces94/enrol", {.sample = true}, 0.5},
     {"orl/enrol", {.sample = true}, 0.5},
 };
 
 /* What painting a cover on a face changes says nothing of who it is, so those directions shrink
  * too. */
-static const double cover_change_share = 6;
+static const double cover_change_share = 15;
 
 /* With `before`, a batch of the same photos, of each vector's difference from its twin there. */
 static void add_moments(struct matrix sum, const struct network_tables *tables, enum cover cover,

@@ -7,9 +7,6 @@
 
 enum { OUTPUT_MAP, OUTPUT_MODULES, MAP_SIDE = NETWORK_MODULES };
 
-/* By this many logits both covers must beat the bare face. */
-static const float hidden_lead = 4;
-
 /* Black, flat and noise frames stay under this. */
 static const float strength_min = 4;
 
@@ -53,15 +50,14 @@ void recogniser_add_mirror(struct net *recogniser, const struct image *aligned,
 struct reading recogniser_read(const struct cover_tables *tables, const struct features *features)
 {
     struct reading reading = {0};
-    float logits[COVER_COUNT];
-    for (enum cover cover = 0; cover < COVER_COUNT; cover++) {
-        logits[cover] = tables->biases[cover] +
-                        vector_dot(tables->weights[cover], features->bands, BAND_VALUES);
+    float logits[GUISE_COUNT];
+    for (int guise = 0; guise < GUISE_COUNT; guise++)
+        logits[guise] = tables->biases[guise] +
+                        vector_dot(tables->weights[guise], features->bands, BAND_VALUES);
+    for (enum cover cover = 0; cover < COVER_COUNT; cover++)
         if (logits[cover] > logits[reading.cover])
             reading.cover = cover;
-    }
-    bool hidden =
-        fminf(logits[COVER_MASK], logits[COVER_SUNGLASSES]) > logits[COVER_BARE] + hidden_lead;
+    bool hidden = logits[GUISE_HIDDEN] > logits[reading.cover];
 
     float centred[NETWORK_MODULE_SIZE] = {0};
     vector_add(centred, -1, tables->mean, NETWORK_MODULE_SIZE);

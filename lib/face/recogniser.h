@@ -13,9 +13,12 @@ struct features {
     float bands[BAND_VALUES]; /* each row of the last map, averaged over its inner columns */
 };
 
+/* What a face can wear: one of the covers, or a mask and sunglasses together. */
+enum { GUISE_HIDDEN = COVER_COUNT, GUISE_COUNT };
+
 /* tables/cover.tables */
 struct cover_tables {
-    float weights[COVER_COUNT][BAND_VALUES], biases[COVER_COUNT];
+    float weights[GUISE_COUNT][BAND_VALUES], biases[GUISE_COUNT];
     float mean[NETWORK_MODULE_SIZE]; /* of the summed modules */
 };
 

@@ -154,6 +154,6 @@ const struct method network_method = {
     .score = score,
     .threshold = threshold,
     .tail = tail,
-    .same_person = 0.48F,
+    .same_person = 0.51F,
     .same_view = 0.95F,
 };

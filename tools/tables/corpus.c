@@ -38,6 +38,8 @@ static void examine(struct eyes eyes, const struct listed_photo *listed, struct 
     if (found && (treatment.cover != COVER_BARE || treatment.faults)) {
         struct random random = {XXH3_64bits(listed->name, strlen(listed->name)) + treatment.cover};
         paint_cover(&photo, pose, treatment.cover, &random);
+        if (treatment.hidden)
+            paint_cover(&photo, pose, COVER_SUNGLASSES, &random);
         if (treatment.faults)
             paint_faults(&photo, paint_random_faults(pose_scale(pose), &random), &random);
         found = face_pose(eyes.finder, &photo, &pose); /* a cover misleads the landmarks too */
@@ -92,8 +94,9 @@ struct batch corpus_batch(const struct workshop *workshop, const char *name,
     static const char *paths[BATCHES_MAX];
     static struct batch batches[BATCHES_MAX];
     static size_t count;
-    char *path = formatted("%s/%s.%s%s%s", workshop->cache, name, cover_names[treatment.cover],
-                           treatment.faults ? ".faults" : "", treatment.sample ? ".sample" : "");
+    char *path = formatted("%s/%s.%s%s%s%s", workshop->cache, name, cover_names[treatment.cover],
+                           treatment.hidden ? ".hidden" : "", treatment.faults ? ".faults" : "",
+                           treatment.sample ? ".sample" : "");
     *strrchr(path, '/') = '.';
     int known = text_index(path, paths, count);
     if (known >= 0) {

@@ -18,6 +18,7 @@ struct batch {
 
 struct treatment {
     enum cover cover;
+    bool hidden; /* with sunglasses as well */
     bool faults;
     bool sample; /* described as for enrolment */
 };

@@ -13,20 +13,22 @@ static const float penalty = 3; /* on the squared weights, against the summed lo
 static const float momentum = 0.97F;
 
 struct example {
-    enum cover cover;
+    int guise;
     float bands[BAND_VALUES + 1]; /* centred, and then a 1 for the bias */
 };
 
 struct plane {
-    float of[COVER_COUNT][BAND_VALUES + 1];
+    float of[GUISE_COUNT][BAND_VALUES + 1];
 };
 
 static size_t gather(const struct workshop *workshop, struct example **examples, float *mean)
 {
-    static const struct treatment treatments[] = {{.cover = COVER_BARE},
-                                                  {.cover = COVER_BARE, .faults = true},
-                                                  {.cover = COVER_MASK, .faults = true},
-                                                  {.cover = COVER_SUNGLASSES, .faults = true}};
+    static const struct treatment treatments[] = {
+        {.cover = COVER_BARE},
+        {.cover = COVER_BARE, .faults = true},
+        {.cover = COVER_MASK, .faults = true},
+        {.cover = COVER_SUNGLASSES, .faults = true},
+        {.cover = COVER_MASK, .hidden = true, .faults = true}};
     size_t count = 0;
     for (size_t kind = 0; kind < COUNT_OF(treatments); kind++) {
         struct batch batch = corpus_batch(workshop, "lfw/others", treatments[kind]);
@@ -35,7 +37,9 @@ static size_t gather(const struct workshop *workshop, struct example **examples,
             if (!batch.specimens[i].found)
                 continue;
             struct example *example = &(*examples)[count++];
-            *example = (struct example){.cover = treatments[kind].cover, .bands[BAND_VALUES] = 1};
+            *example = (struct example){
+                .guise = treatments[kind].hidden ? GUISE_HIDDEN : (int)treatments[kind].cover,
+                .bands[BAND_VALUES] = 1};
             vector_add(example->bands, 1, batch.specimens[i].features.bands, BAND_VALUES);
             vector_add(mean, 1, example->bands, BAND_VALUES);
         }
@@ -50,17 +54,17 @@ static size_t gather(const struct workshop *workshop, struct example **examples,
 static float add_gradient(const struct plane *plane, const struct example *example,
                           struct plane *gradient)
 {
-    float odds[COVER_COUNT], highest = -INFINITY, total = 0;
-    for (int cover = 0; cover < COVER_COUNT; cover++) {
-        odds[cover] = vector_dot(plane->of[cover], example->bands, BAND_VALUES + 1);
-        highest = fmaxf(highest, odds[cover]);
+    float odds[GUISE_COUNT], highest = -INFINITY, total = 0;
+    for (int guise = 0; guise < GUISE_COUNT; guise++) {
+        odds[guise] = vector_dot(plane->of[guise], example->bands, BAND_VALUES + 1);
+        highest = fmaxf(highest, odds[guise]);
     }
-    for (int cover = 0; cover < COVER_COUNT; cover++)
-        total += odds[cover] = expf(fmaxf(-50, odds[cover] - highest));
-    for (enum cover cover = 0; cover < COVER_COUNT; cover++)
-        vector_add(gradient->of[cover], odds[cover] / total - (float)(cover == example->cover),
+    for (int guise = 0; guise < GUISE_COUNT; guise++)
+        total += odds[guise] = expf(fmaxf(-50, odds[guise] - highest));
+    for (int guise = 0; guise < GUISE_COUNT; guise++)
+        vector_add(gradient->of[guise], odds[guise] / total - (float)(guise == example->guise),
                    example->bands, BAND_VALUES + 1);
-    return -logf(odds[example->cover] / total);
+    return -logf(odds[example->guise] / total);
 }
 
 /* Gradient descent with momentum. The step is safe because the examples' summed squares bound the
@@ -79,17 +83,17 @@ void learn_covers(const struct workshop *workshop, struct cover_tables *tables)
         loss = 0;
         for (size_t i = 0; i < count; i++)
             loss += add_gradient(&plane, &examples[i], &gradient);
-        for (int cover = 0; cover < COVER_COUNT; cover++) {
-            vector_add(gradient.of[cover], penalty, plane.of[cover], BAND_VALUES);
-            vector_scale(speed.of[cover], momentum, BAND_VALUES + 1);
-            vector_add(speed.of[cover], -4 / squares, gradient.of[cover], BAND_VALUES + 1);
-            vector_add(plane.of[cover], 1, speed.of[cover], BAND_VALUES + 1);
+        for (int guise = 0; guise < GUISE_COUNT; guise++) {
+            vector_add(gradient.of[guise], penalty, plane.of[guise], BAND_VALUES);
+            vector_scale(speed.of[guise], momentum, BAND_VALUES + 1);
+            vector_add(speed.of[guise], -4 / squares, gradient.of[guise], BAND_VALUES + 1);
+            vector_add(plane.of[guise], 1, speed.of[guise], BAND_VALUES + 1);
         }
     }
-    for (int cover = 0; cover < COVER_COUNT; cover++) {
-        vector_add(tables->weights[cover], 1, plane.of[cover], BAND_VALUES);
-        tables->biases[cover] =
-            plane.of[cover][BAND_VALUES] - vector_dot(plane.of[cover], mean, BAND_VALUES);
+    for (int guise = 0; guise < GUISE_COUNT; guise++) {
+        vector_add(tables->weights[guise], 1, plane.of[guise], BAND_VALUES);
+        tables->biases[guise] =
+            plane.of[guise][BAND_VALUES] - vector_dot(plane.of[guise], mean, BAND_VALUES);
     }
     printf("covers: mean loss %.4f on %zu faces\n", loss / (float)count, count);
     free(examples);

@@ -21,11 +21,14 @@ struct gathering {
     struct source camera;
     bool camera_lit, camera_colour; /* whether any of its frames was */
     struct watch watch;
-    bool checks_photos; /* the samples have photo scores */
+    bool has_networks;
 
-    size_t count, views; /* the first `views` differ enough from each other */
+    size_t count, views; /* the first `views` candidates differ enough from each other */
     struct sighting candidates[CANDIDATES_MAX];
-    uint32_t frames[CANDIDATES_MAX]; /* where each came from, counting from 0 */
+    /* The same frames in the order they came, as the best matcher at hand saw them: the pixel
+     * matcher is a poor judge of whether they show one person. */
+    struct sighting witnesses[CANDIDATES_MAX], witness;
+    uint32_t frames[CANDIDATES_MAX]; /* the witnesses' numbers, counting from 0 */
     unsigned flaws[FLAW_COUNT], sights[SIGHT_COUNT];
 };
 
@@ -96,20 +99,33 @@ static const char *objection(struct gathering *gathering)
 static void add_candidate(struct gathering *gathering, bool new_view)
 {
     size_t place = gathering->count++;
+    gathering->witnesses[place] = gathering->witness;
+    gathering->frames[place] = (uint32_t)gathering->watch.frames - 1;
     if (new_view) {
         gathering->candidates[place] = gathering->candidates[gathering->views];
-        gathering->frames[place] = gathering->frames[gathering->views];
         place = gathering->views++;
     }
     gathering->candidates[place] = gathering->watch.report.sighting;
-    gathering->frames[place] = (uint32_t)gathering->watch.frames - 1;
+}
+
+/* Takes the next frame's witness, and leaves the look's own matcher's sighting in the report. */
+static bool see_next(struct gathering *gathering)
+{
+    struct watch *watch = &gathering->watch;
+    enum matcher own = gathering->job->request.matcher;
+    enum matcher best = gathering->has_networks ? MATCHER_NETWORK : own;
+    if (!watch_order(watch, ORDER_SEE, best))
+        return false;
+    gathering->witness = watch->report.sighting;
+    return best == own || gathering->witness.sight != SIGHT_USABLE ||
+           watch_order(watch, ORDER_SEE_AGAIN, own);
 }
 
 static bool take_photos(struct gathering *gathering)
 {
     struct watch *watch = &gathering->watch;
     struct job *job = gathering->job;
-    while (watch_order(watch, ORDER_SEE, job->request.matcher)) {
+    while (see_next(gathering)) {
         const char *why = objection(gathering);
         if (!why)
             add_candidate(gathering, true);
@@ -125,7 +141,7 @@ static bool take_frames(struct gathering *gathering)
     struct watch *watch = &gathering->watch;
     struct job *job = gathering->job;
     size_t goal = match_samples_max(job->request.matcher);
-    while (gathering->views < goal && watch_order(watch, ORDER_SEE, job->request.matcher)) {
+    while (gathering->views < goal && see_next(gathering)) {
         note_light(gathering, &watch->report);
         struct event event;
         watch_describe(watch, &event);
@@ -170,7 +186,7 @@ static bool suffices(struct gathering *gathering)
                     "a look needs %d good samples, and there were %zu (%s); nothing was stored",
                     LOOK_SAMPLES_MIN, gathering->count, commonest_objection(gathering));
     bool stranger[CANDIDATES_MAX];
-    if (samples_find_strangers(gathering->candidates, gathering->count, stranger) == 0)
+    if (samples_find_strangers(gathering->witnesses, gathering->count, stranger) == 0)
         return true;
     for (size_t i = 0; i < gathering->count; i++) {
         if (stranger[i] && job->photos.count > 0)
@@ -192,13 +208,14 @@ static bool take_samples(struct gathering *gathering)
         clock_now() + (filming
                            ? fmax(FILMING_SECONDS, job->settings.timeout)
                            : job->settings.timeout + SECONDS_A_PHOTO * (double)job->photos.count);
-    watch->setup.matchers[job->request.matcher] = true;
+    watch->setup.matchers[job->request.matcher] = watch->setup.matchers[MATCHER_NETWORK] = true;
     watch->setup.options.enrolling = true;
     watch->setup.options.photo = true;
     /* The pixel matcher exists for machines without networks; any other must have these. */
-    watch->setup.photo_is_optional = job->request.matcher == MATCHER_PIXELS;
-    bool taken = watch_begin(watch, job) && (filming ? take_frames : take_photos)(gathering);
-    gathering->checks_photos = watch->greeting.photo || !watch->setup.photo_is_optional;
+    watch->setup.networks_are_optional = job->request.matcher == MATCHER_PIXELS;
+    bool begun = watch_begin(watch, job);
+    gathering->has_networks = watch->greeting.has_networks || !watch->setup.networks_are_optional;
+    bool taken = begun && (filming ? take_frames : take_photos)(gathering);
     watch_end(watch);
     return taken && suffices(gathering);
 }
@@ -207,7 +224,7 @@ static bool announce(struct gathering *gathering, const struct look *look)
 {
     struct job *job = gathering->job;
     const char *remark = NULL;
-    if (!gathering->checks_photos)
+    if (!gathering->has_networks)
         remark = "the photo check is off for this look, because its networks are not installed";
     else if (!look->photo_check)
         remark = "the photo check is off for this look, because the camera delivers no colour";
@@ -234,7 +251,7 @@ bool gather_look(struct job *job, struct look *look)
         look->enrolled_at = time(NULL);
         /* Only frames that are lit and grey turn it off: a dark or silent camera proves nothing. */
         bool grey = gathering->camera_lit && !gathering->camera_colour;
-        look->photo_check = gathering->checks_photos && !grey;
+        look->photo_check = gathering->has_networks && !grey;
         gathered = announce(gathering, look);
     }
     free(gathering);

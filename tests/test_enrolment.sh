@@ -93,6 +93,22 @@ two_people_are_refused_in_any_proportion() {
     no_model_is_stored
 }
 
+a_pixel_look_logs_in_beside_a_network_one() {
+    begin
+    local orl=$WMLRC_FACES/orl
+    film "$orl"/s22/{6..10}.pgm
+    exits 2 wmlrc add --matcher pixels --from "$orl"/s22/{1..4}.pgm "$orl/s6/1.pgm"
+    says "s6/1.pgm: not the same person"
+    exits 0 wmlrc add --matcher pixels --from "$orl"/s16/{1..5}.pgm
+    exits 0 wmlrc add --from "$gt"/s01/{01..05}.jpg
+    exits 1 wmlrc test
+    exits 0 wmlrc add --matcher pixels --label pixels --from "$orl"/s22/{1..5}.pgm
+    exits 0 wmlrc test
+    says "(pixels)"
+    film "$gt"/s01/{06..08}.jpg
+    exits 0 wmlrc test
+}
+
 a_suspicious_look_is_stored_with_a_warning() {
     begin
     exits 0 wmlrc add daemon --from "$gt"/s01/{01..05}.jpg
@@ -148,4 +164,5 @@ tell a_camera_gives_ten_samples someone_who_holds_still_is_asked_to_turn \
     a_folder_as_people_have_it_enrols of_many_photos_ten_are_kept \
     each_bad_photo_is_named_with_the_reason two_people_are_refused_in_any_proportion \
     a_suspicious_look_is_stored_with_a_warning looks_are_scored_apart_up_to_a_limit \
+    a_pixel_look_logs_in_beside_a_network_one \
     a_mistake_is_named_and_stores_nothing under_sudo_the_person_meant_is_the_one_who_ran_it

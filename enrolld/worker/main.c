@@ -30,9 +30,10 @@ static int take_passed(void *context)
 static bool open_finders(struct worker *worker, struct greeting *greeting)
 {
     struct setup *setup = &worker->setup;
-    if (setup->photo_is_optional && !face_can_check_photos(setup->networks))
-        setup->options.photo = false;
-    greeting->photo = setup->options.photo;
+    greeting->has_networks =
+        !setup->networks_are_optional || face_can_check_photos(setup->networks);
+    if (!greeting->has_networks)
+        setup->options.photo = setup->matchers[MATCHER_NETWORK] = false;
     for (enum matcher matcher = 0; matcher < MATCHER_COUNT; matcher++) {
         if (!setup->matchers[matcher])
             continue;

@@ -2,7 +2,7 @@
 
 bool greeting_is_valid(const struct greeting *greeting, size_t size)
 {
-    return size == sizeof *greeting && greeting->ready <= 1 && greeting->photo <= 1 &&
+    return size == sizeof *greeting && greeting->ready <= 1 && greeting->has_networks <= 1 &&
            greeting->status < CAMERA_STATUS_COUNT && TEXT_ENDS(greeting->error.text);
 }
 

@@ -21,15 +21,16 @@ struct setup {
     double deadline;
     bool matchers[MATCHER_COUNT];
     bool preview;
-    bool photo_is_optional; /* go without the photo check if its networks are absent */
+    bool networks_are_optional; /* if they are absent, go without their matcher and the photo check
+                                 */
     struct face_options options;
     char networks[PATH_MAX];
 };
 
 struct greeting {
-    uint32_t ready;  /* 1 once the sandbox is sealed */
-    uint32_t status; /* enum camera_status */
-    uint32_t photo;  /* 1 if sightings will have photo scores */
+    uint32_t ready;        /* 1 once the sandbox is sealed */
+    uint32_t status;       /* enum camera_status */
+    uint32_t has_networks; /* 0 if it went without them */
     uint8_t makers[MATCHER_COUNT][MAKER_SIZE];
     struct error error;
 };

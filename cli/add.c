@@ -34,11 +34,15 @@ static void add_photos(struct enrolling *enrolling, const char *path, struct arg
                      printable(path).text);
 }
 
-/* Words after --from are more photos, unless one is no file and does name an account. */
+/* Words after --from are more photos, unless one names an account. A wrong guess would put one
+ * person's face on another's account. */
 static void take_word(struct enrolling *enrolling, const char *word, struct argp_state *state)
 {
-    bool is_user = !enrolling->from || (access(word, F_OK) != 0 && getpwnam(word));
-    if (is_user && !enrolling->call.user)
+    bool is_user = !enrolling->call.user && (!enrolling->from || getpwnam(word));
+    if (is_user && enrolling->from && access(word, F_OK) == 0)
+        argp_error(state, "'%s' is both a file and an account; name the user before --from",
+                   printable(word).text);
+    else if (is_user)
         enrolling->call.user = word;
     else if (enrolling->from)
         add_photos(enrolling, word, state);

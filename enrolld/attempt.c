@@ -1,4 +1,5 @@
 /* An attempt: from the user's model and the camera to a verdict, on the tally's account. */
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -186,6 +187,7 @@ static void look_on_account(struct attempt *attempt, int fd, struct tally tally)
     charged.failed_at = tally_now();
     if (!tally_write(fd, &charged, &job->answer.reason))
         return;
+    sync_file_range(fd, 0, 0, SYNC_FILE_RANGE_WRITE); /* on its way to the disk while we look */
 
     double start = clock_now();
     bool saw_face = look(attempt);
@@ -200,6 +202,8 @@ static void look_on_account(struct attempt *attempt, int fd, struct tally tally)
         tally_use_camera(&tally, clock_now() - start, tally_now());
     /* If this fails the charge stands, which is the safe side. */
     tally_write(fd, &tally, &(struct error){0});
+    if (tally.failures == charged.failures)
+        fdatasync(fd); /* pulling the plug saves nothing either */
 }
 
 void handle_check(struct job *job)
@@ -218,7 +222,7 @@ void handle_check(struct job *job)
 
 void handle_attempt(struct job *job)
 {
-    double start = clock_now(), timeout = job->settings.timeout;
+    double start = job->began, timeout = job->settings.timeout;
     job_allow_seconds(timeout);
     struct attempt *attempt = allocate(1, sizeof *attempt);
     attempt->job = job;

@@ -1,5 +1,6 @@
 #include "enrolld/job.h"
 
+#include <math.h>
 #include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -50,5 +51,5 @@ bool job_wait(struct job *job, int fd, double deadline)
 
 void job_allow_seconds(double seconds)
 {
-    alarm((unsigned)seconds + SLACK_SECONDS);
+    alarm((unsigned)fmax(0, seconds) + SLACK_SECONDS);
 }

@@ -8,6 +8,7 @@
 
 struct job {
     int client;
+    double began; /* a client counts its wait from about here */
     struct peer peer;
     struct request request;
     struct descriptors photos;

@@ -8,6 +8,7 @@
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -84,6 +85,7 @@ static bool start_child(struct listener *listener, int client, struct peer peer)
         close(listener->socket);
         close(listener->signals);
         prctl(PR_SET_PDEATHSIG, SIGKILL);
+        signal(SIGALRM, SIG_DFL);
         sigprocmask(SIG_UNBLOCK, &listener->handled, NULL);
         serve(client, peer, listener->config);
         exit(0);
@@ -93,6 +95,21 @@ static bool start_child(struct listener *listener, int client, struct peer peer)
     listener->children[listener->count].pid = pid;
     listener->children[listener->count++].caller = peer.caller;
     return true;
+}
+
+static void do_nothing(int number)
+{
+    (void)number;
+}
+
+/* Closing a connection closes any descriptors that wait unread in it, and a socket can be set to
+ * linger over that for ever. A signal cuts it short. */
+static void close_promptly(int client)
+{
+    static const struct timeval often = {.tv_usec = 5000};
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_interval = often, .it_value = often}, NULL);
+    close(client);
+    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
 }
 
 static void take_connection(struct listener *listener)
@@ -108,7 +125,7 @@ static void take_connection(struct listener *listener)
                log_has_room()) {
         log_line(LOG_WARNING, "uid %u was turned away: too many connections", peer.caller);
     }
-    close(client);
+    close_promptly(client);
 }
 
 static void reap_children(struct listener *listener)
@@ -126,6 +143,7 @@ static void reap_children(struct listener *listener)
 bool listener_run(int socket, const char *config, bool exit_when_idle, struct error *error)
 {
     struct listener listener = {.socket = socket, .config = config};
+    signal(SIGALRM, do_nothing);
     sigemptyset(&listener.handled);
     sigaddset(&listener.handled, SIGCHLD);
     sigaddset(&listener.handled, SIGTERM);
@@ -143,9 +161,9 @@ bool listener_run(int socket, const char *config, bool exit_when_idle, struct er
             return true;
         if (ready < 0 && errno != EINTR)
             return FAIL(error, "cannot wait for connections: %m");
-        struct signalfd_siginfo signal;
-        if (watched[0].revents && read(listener.signals, &signal, sizeof signal) > 0) {
-            if (signal.ssi_signo != SIGCHLD)
+        struct signalfd_siginfo caught;
+        if (watched[0].revents && read(listener.signals, &caught, sizeof caught) > 0) {
+            if (caught.ssi_signo != SIGCHLD)
                 return true;
             reap_children(&listener);
         }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <systemd/sd-daemon.h>
 #include <systemd/sd-login.h>
 #include <unistd.h>
@@ -28,6 +29,17 @@ static void survey_sessions(struct presence *presence)
     free(sessions);
 }
 
+/* From polkit 126 on, its helper may be a root service of its own, which would pass for a greeter
+ * whoever it is asking for. */
+static bool acts_for_anyone(pid_t pid)
+{
+    static const char helper[] = "polkit-agent-helper@";
+    char *unit = NULL;
+    bool found = sd_pid_get_unit(pid, &unit) >= 0 && strncmp(unit, helper, strlen(helper)) == 0;
+    free(unit);
+    return found;
+}
+
 struct presence presence_of(const struct peer *peer)
 {
     /* The seat is for elogind. Its folder proves nothing: merely installing systemd makes that. */
@@ -42,7 +54,7 @@ struct presence presence_of(const struct peer *peer)
         presence.in_session = true;
         presence.session_at_desk = is_at_desk(session);
         free(session);
-    } else if (result == -ENODATA) {
+    } else if (result == -ENODATA && !acts_for_anyone(peer->pid)) {
         /* A root process under a user's service manager was started by that user. */
         uid_t owner;
         if (presence.caller == 0 && sd_pid_get_owner_uid(peer->pid, &owner) >= 0)

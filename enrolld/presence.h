@@ -7,7 +7,7 @@
 /* What logind says of a caller. */
 struct presence {
     bool logind;  /* it is running; if not, the rest is false */
-    bool unknown; /* it could not be asked */
+    bool unknown; /* it could not be asked, or cannot say who is behind the process */
     uid_t caller;
     bool in_session, session_at_desk; /* the process's own: active, local and on a seat */
     bool owns_desk, owns_remote;      /* among all of the caller's sessions */

@@ -70,12 +70,12 @@ void serve(int client, struct peer peer, const char *config)
     static struct job job;
     job.client = client;
     job.peer = peer;
-    double start = clock_now();
+    job.began = clock_now();
     job_allow_seconds(READ_SECONDS);
     /* A descriptor can be made to block whoever closes it, so we take none from ordinary users. */
     size_t size =
         packet_receive(client, &job.request, sizeof job.request,
-                       is_administrator(peer.uid) ? &job.photos : NULL, start + READ_SECONDS);
+                       is_administrator(peer.uid) ? &job.photos : NULL, job.began + READ_SECONDS);
     if (!request_is_valid(&job.request, size)) {
         if (size > 0 && log_has_room())
             log_line(LOG_WARNING, "uid %u sent a request that makes no sense", peer.caller);
@@ -88,7 +88,7 @@ void serve(int client, struct peer peer, const char *config)
         kinds[job.request.kind].handle(&job);
 
     if (deserves_a_line(&job))
-        log_job(&job, clock_now() - start);
+        log_job(&job, clock_now() - job.began);
     job.answer.magic = WIRE_MAGIC;
     packet_send(client, &job.answer, sizeof job.answer, NULL, clock_now() + SEND_SECONDS);
     workers_reap();

@@ -84,6 +84,7 @@ bool source_await_turn(struct job *job, double deadline)
                         &job->answer.reason);
     if (fd < 0)
         return false;
+    job_allow_seconds(deadline - clock_now());
     while (flock(fd, LOCK_EX | LOCK_NB) != 0) {
         job_wait(job, -1, clock_now() + turn_poll_seconds);
         if (job->answer.outcome == OUTCOME_CANCELLED || clock_now() >= deadline) {

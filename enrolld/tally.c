@@ -16,6 +16,9 @@ enum {
     CAMERA_DEBT_MAX = 120,
 };
 
+/* However quickly an attempt ends, it has put a line in the log. */
+static const double least_use_seconds = 0.25;
+
 /* Within one sector, so that writing it in place is atomic and needs no free space. */
 struct record {
     struct tally tally;
@@ -35,7 +38,9 @@ unsigned tally_locked_seconds(const struct tally *tally, double now)
         return 0;
     double doublings = (double)(tally->failures - TALLY_FAILURES_ALLOWED);
     double length = fmin(FIRST_LOCK_SECONDS * exp2(doublings), LONGEST_LOCK_SECONDS);
-    return (unsigned)ceil(fmax(0, fmin(length, tally->failed_at + length - now)));
+    if (tally->failed_at > now + length) /* the clock was set back, perhaps by years */
+        return 0;
+    return (unsigned)ceil(fmax(0, tally->failed_at + length - now));
 }
 
 /* A debt that no use could have run up means that the clock was set back. */
@@ -47,7 +52,8 @@ static double camera_debt(const struct tally *tally, double now)
 
 void tally_use_camera(struct tally *tally, double seconds, double now)
 {
-    tally->camera_paid_at = now + camera_debt(tally, now) + CAMERA_COST * seconds;
+    tally->camera_paid_at =
+        now + camera_debt(tally, now) + CAMERA_COST * fmax(seconds, least_use_seconds);
 }
 
 bool tally_has_camera_time(const struct tally *tally, double now)

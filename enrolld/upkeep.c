@@ -108,8 +108,9 @@ static bool remove_looks(struct job *job, struct model *model)
     const char *label = job->request.label, *name = job->account.name;
     struct error *error = &job->answer.reason;
     bool loaded = store_load_model(job->settings.models, &job->account, model, error);
-    if (loaded && model->look_count == 0)
-        return STOP(job, OUTCOME_NOT_ENROLLED, "%s has no looks", name);
+    if (loaded && model->look_count == 0) /* saving that clears away any draft */
+        return store_save_model(job->settings.models, model, error) &&
+               STOP(job, OUTCOME_NOT_ENROLLED, "%s has no looks", name);
     if (!*label) { /* a damaged model goes too */
         model->uid = job->account.uid;
         model->look_count = 0;

@@ -1,6 +1,7 @@
 /* What a local user can and cannot do to the service. */
 #include <errno.h>
 #include <fcntl.h>
+#include <netinet/in.h>
 #include <poll.h>
 #include <pwd.h>
 #include <sched.h>
@@ -124,6 +125,47 @@ static void idle_connections_are_few_and_short(void **state)
     await_processes(NULL, 1);
 }
 
+/* A loopback TCP socket with unsent data, whose last close() waits an hour for `*reader`. */
+static int lingering_socket(int *reader)
+{
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    int fd = socket(AF_INET, SOCK_STREAM, 0);
+    *reader = socket(AF_INET, SOCK_STREAM, 0);
+    assert_int_equal(bind(*reader, (struct sockaddr *)&address, sizeof address), 0);
+    assert_int_equal(listen(*reader, 1), 0);
+    getsockname(*reader, (struct sockaddr *)&address, &(socklen_t){sizeof address});
+    assert_int_equal(connect(fd, (struct sockaddr *)&address, sizeof address), 0);
+    static const char filler[64 * 1024];
+    while (send(fd, filler, sizeof filler, MSG_DONTWAIT) > 0)
+        continue;
+    setsockopt(fd, SOL_SOCKET, SO_LINGER, &(struct linger){1, 3600}, sizeof(struct linger));
+    return fd;
+}
+
+static void a_descriptor_that_will_not_close_does_not_stop_the_listener(void **state)
+{
+    (void)state;
+    need_root();
+    enum { CONNECTIONS = 12 };
+    int connections[CONNECTIONS], reader;
+    kill(rig_pid(), SIGSTOP); /* so that the listener holds the last reference */
+    act_as(USER, USER);
+    for (int i = 0; i < CONNECTIONS; i++)
+        connections[i] = packet_connect(rig_socket(), &(struct error){0});
+    struct descriptors passed = {1, {lingering_socket(&reader)}};
+    assert_true(packet_send(connections[CONNECTIONS - 1], "x", 1, &passed, clock_now() + 30));
+    descriptors_close(&passed);
+    assert_int_equal(setresuid((uid_t)-1, 0, 0), 0);
+    kill(rig_pid(), SIGCONT);
+    int service = request_send(REQUEST_LIST, "");
+    bool heard = deadline_wait(service, POLLIN, clock_now() + 20);
+    close(service);
+    close(reader);
+    for (int i = 0; i < CONNECTIONS; i++)
+        close(connections[i]);
+    assert_true(heard);
+}
+
 static void rubbish_gets_no_answer_and_cannot_fill_the_log(void **state)
 {
     (void)state;
@@ -207,6 +249,7 @@ int main(void)
         abuse_test(a_user_may_attempt_list_and_remove_but_sees_no_scores),
         abuse_test(su_from_a_user_with_no_session_does_not_start_the_camera),
         abuse_test(idle_connections_are_few_and_short),
+        abuse_test(a_descriptor_that_will_not_close_does_not_stop_the_listener),
         abuse_test(rubbish_gets_no_answer_and_cannot_fill_the_log),
         abuse_test(a_service_name_cannot_forge_a_line_in_the_log),
         abuse_test(killing_the_client_or_the_service_saves_nothing),

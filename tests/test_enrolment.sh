@@ -149,6 +149,10 @@ a_mistake_is_named_and_stores_nothing() {
     exits 2 wmlrc add --label "$(printf 'x%.0s' {1..64})"
     says "1 to 63 bytes"
     exits 2 wmlrc add --matcher best
+    cp -r "$gt/s03" "$scratch/daemon"
+    cd "$scratch"
+    exits 2 wmlrc add --from daemon/ daemon
+    says "both a file and an account"
     no_model_is_stored
 }
 

@@ -205,6 +205,7 @@ static void a_lock_starts_at_the_fifth_failure_and_doubles_to_an_hour(void **sta
     assert_int_equal(tally_locked_seconds(&(struct tally){5000, 1000, 0}, 1000), 3600);
     assert_int_equal(tally_locked_seconds(&(struct tally){5, 1000, 0}, 1029.5), 1);
     assert_int_equal(tally_locked_seconds(&(struct tally){5, 1000, 0}, 1030), 0);
+    assert_int_equal(tally_locked_seconds(&(struct tally){5, 1000, 0}, 0), 0);
 }
 
 static void nobody_gets_more_than_a_share_of_the_camera(void **state)

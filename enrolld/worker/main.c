@@ -101,7 +101,7 @@ int main(void)
     struct setup *setup = &worker.setup;
     prctl(PR_SET_DUMPABLE, 0);
     if (packet_receive(WORKER_SOCKET, setup, sizeof *setup, &worker.passed,
-                       clock_now() + grace_seconds) != sizeof *setup ||
+                       clock_now() + WIRE_TIMEOUT_MAX) != sizeof *setup ||
         setup->magic != WIRE_MAGIC) {
         fputs(WORKER_PROGRAM " is started by enrolld, not by hand\n", stderr);
         return 2;

@@ -3,14 +3,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/text.h"
+#include "settings/trust.h"
 
 bool services_are_trusted(const struct stat *status)
 {
-    return S_ISREG(status->st_mode) && (status->st_uid == 0 || status->st_uid == geteuid()) &&
-           !(status->st_mode & S_IWOTH) && status->st_size <= SERVICES_BYTES_MAX;
+    return S_ISREG(status->st_mode) && is_trustworthy(status) &&
+           status->st_size <= SERVICES_BYTES_MAX;
 }
 
 char *services_name_in(char *line)

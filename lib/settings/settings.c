@@ -13,6 +13,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "match/names.h"
+#include "settings/trust.h"
 #include "wire/wire.h"
 
 enum { FILE_BYTES_MAX = 64 * 1024 };
@@ -200,8 +201,7 @@ static bool read_file(int fd, const char *path, struct settings *settings, struc
     if (fstat(fd, &status) != 0 || !realpath(path, folder))
         return FAIL(error, "%m");
     /* Whoever can write the settings can name the camera and the models. */
-    if (S_ISREG(status.st_mode) &&
-        ((status.st_uid != 0 && status.st_uid != geteuid()) || status.st_mode & S_IWOTH))
+    if (S_ISREG(status.st_mode) && !is_trustworthy(&status))
         return FAIL(error, "another user could change it; give it to root, with mode 644");
 
     size_t size;

@@ -123,12 +123,12 @@ class Bench:
             env["OPENBLAS_CORETYPE"] = "Haswell"
         names = ["camera", "find", "align", "describe", "photo", "score"]
         table("A frame, in ms", "frame", "decode", *names[1:], "all", "share of 1/30 s")
-        for width, height in SIZES:
+        for width, height, kind in [*((*size, "frame") for size in SIZES), (640, 480, "still")]:
             photos = self.remade(self.photos(STRANGER, 6, 5), width, height)
-            seconds = pairs(run(self.probe, "frame", self.rig.build, *photos, env=env))
+            seconds = pairs(run(self.probe, kind, self.rig.build, *photos, env=env))
             whole = sum(seconds.values())
             row(
-                f"{width}x{height}",
+                f"{width}x{height}" + (", face still" if kind == "still" else ""),
                 *(ms(seconds[name]) for name in names),
                 ms(whole),
                 f"{whole / FRAME_SECONDS:.2f}",

@@ -1,6 +1,7 @@
 /* The parts of `make bench` that need the library. Times are printed as pairs: name, seconds.
  *   probe recogniser NETWORKS RUNS    loading with the first run; the best run
  *   probe frame NETWORKS PHOTO...     the mean over the photos of each stage's best time
+ *   probe still NETWORKS PHOTO...     the same, for a face that has not moved
  *   probe populate MODELS UID COUNT   copies that user's model to COUNT made-up users */
 #include <err.h>
 #include <math.h>
@@ -46,8 +47,8 @@ static void time_recogniser(const char *networks, long runs)
     net_close(net);
 }
 
-/* A frame as the first of an attempt: nothing is known of where the face is. */
-static void time_frame(struct face_finder *finder, const char *photo, double best[FRAME_STAGES])
+static void time_frame(struct face_finder *finder, const char *photo, bool still,
+                       double best[FRAME_STAGES])
 {
     static struct sighting sighting;
     static struct look look = {.sample_count = LOOK_SAMPLES_MAX};
@@ -57,7 +58,9 @@ static void time_frame(struct face_finder *finder, const char *photo, double bes
         double seconds[FRAME_STAGES], start = clock_now();
         need(image_load(photo, IMAGE_FRAME_SIDE, &frame, &error));
         seconds[0] = clock_now() - start;
-        face_see(finder, &frame, (struct face_options){.turns = FACE_TURNS_AUTO, .photo = true},
+        face_see(finder, &frame,
+                 (struct face_options){
+                     .turns = FACE_TURNS_AUTO, .photo = true, .video = still && repeat > 0},
                  &sighting);
         image_free(&frame);
         need(sighting.sight == SIGHT_USABLE || FAIL(&error, "%s has no usable face", photo));
@@ -78,13 +81,13 @@ static void time_frame(struct face_finder *finder, const char *photo, double bes
     scorer_free(scorer);
 }
 
-static void time_frames(const char *networks, int count, char **photos)
+static void time_frames(const char *networks, bool still, int count, char **photos)
 {
     struct face_finder *finder = face_open(MATCHER_NETWORK, networks, true, &error);
     need(finder);
     double best[FRAME_STAGES], mean[FRAME_STAGES] = {0};
     for (int i = 0; i < count; i++) {
-        time_frame(finder, photos[i], best);
+        time_frame(finder, photos[i], still, best);
         for (int stage = 0; stage < FRAME_STAGES; stage++)
             mean[stage] += best[stage] / count;
     }
@@ -108,8 +111,8 @@ int main(int argc, char **argv)
 {
     if (argc == 4 && strcmp(argv[1], "recogniser") == 0)
         time_recogniser(argv[2], strtol(argv[3], NULL, 10));
-    else if (argc > 3 && strcmp(argv[1], "frame") == 0)
-        time_frames(argv[2], argc - 3, argv + 3);
+    else if (argc > 3 && (strcmp(argv[1], "frame") == 0 || strcmp(argv[1], "still") == 0))
+        time_frames(argv[2], strcmp(argv[1], "still") == 0, argc - 3, argv + 3);
     else if (argc == 5 && strcmp(argv[1], "populate") == 0)
         populate(argv[2], (uid_t)strtoul(argv[3], NULL, 10), strtol(argv[4], NULL, 10));
     else

@@ -39,6 +39,29 @@ static void a_face_is_seen_the_same_any_way_up(void **state)
         }
 }
 
+static void a_face_is_looked_for_again_when_it_moves_or_soon_anyway(void **state)
+{
+    (void)state;
+    const struct face_options video = {.video = true};
+    struct image still = load_covered(need_face("gt/s01/06.jpg"), COVER_BARE, 0);
+    struct image moved = load_covered(need_face("gt/s01/12.jpg"), COVER_BARE, 0);
+    struct image noisy = image_convert(&still, 3);
+    paint_faults(&noisy, (struct faults){.noise = 3}, &(struct random){1});
+    struct box of_moved = see(&moved, upright).box, of_noisy = see(&noisy, upright).box;
+    struct box first = see(&still, upright).box;
+    assert_memory_not_equal(&first, &of_noisy, sizeof first);
+
+    for (int frame = 1; frame <= 5; frame++) {
+        struct box box = see(&noisy, video).box;
+        assert_memory_equal(&box, frame < 5 ? &first : &of_noisy, sizeof box);
+    }
+    struct box box = see(&moved, video).box;
+    assert_memory_equal(&box, &of_moved, sizeof box);
+    image_free(&noisy);
+    image_free(&moved);
+    image_free(&still);
+}
+
 static void frames_without_a_face_are_never_usable(void **state)
 {
     (void)state;
@@ -134,6 +157,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_face_is_seen_the_same_any_way_up),
+        cmocka_unit_test(a_face_is_looked_for_again_when_it_moves_or_soon_anyway),
         cmocka_unit_test(frames_without_a_face_are_never_usable),
         cmocka_unit_test(darkness_is_judged_on_the_face),
         cmocka_unit_test(a_sample_s_flaw_is_named),

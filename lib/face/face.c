@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "face/describer.h"
 #include "face/photo.h"
+#include "face/tracker.h"
 
 enum { TURNS_IN_A_CIRCLE = 4 };
 
@@ -26,6 +27,7 @@ struct face_finder {
     /* A covered face may never leave no doubt, but need not win a contest in every frame. */
     int winning_turns;
     float enough; /* certainty to keep them */
+    struct tracker tracker;
     double stage_start;
     float seconds[STAGE_COUNT];
 };
@@ -61,6 +63,7 @@ void face_close(struct face_finder *finder)
     if (finder->state)
         finder->describer->close(finder->state);
     photo_check_close(finder->photo_check);
+    tracker_forget(&finder->tracker);
     free(finder);
 }
 
@@ -99,12 +102,22 @@ static const struct image *view_image(const struct view *view, const struct imag
     return view->turns ? &view->turned : frame;
 }
 
+static bool find(struct face_finder *finder, const struct image *upright, struct view *view)
+{
+    if (tracker_recall(&finder->tracker, upright, view->turns, &view->place))
+        return true;
+    bool found = finder->describer->find(finder->state, upright, &view->place);
+    if (found)
+        tracker_remember(&finder->tracker, upright, view->turns, &view->place);
+    return found;
+}
+
 static struct view locate(struct face_finder *finder, const struct image *frame, int turns)
 {
     struct view view = {.turns = turns};
     if (turns)
         view.turned = image_turn(frame, turns);
-    bool found = finder->describer->find(finder->state, view_image(&view, frame), &view.place);
+    bool found = find(finder, view_image(&view, frame), &view);
     end_stage(finder, STAGE_FIND);
     if (found)
         finder->describer->align(finder->state, view_image(&view, frame), &view.place);
@@ -162,6 +175,7 @@ void face_see(struct face_finder *finder, const struct image *frame, struct face
     memset(finder->seconds, 0, sizeof finder->seconds);
     finder->stage_start = clock_now();
     if (!options.video) {
+        tracker_forget(&finder->tracker);
         finder->winning_turns = 0;
         finder->enough = finder->describer->sure;
     }
@@ -180,6 +194,7 @@ void face_see(struct face_finder *finder, const struct image *frame, struct face
 
 bool face_pose(struct face_finder *finder, const struct image *frame, struct affine *pose)
 {
+    tracker_forget(&finder->tracker);
     struct view view = locate(finder, frame, 0);
     *pose = view.place.pose;
     return view.place.confidence > 0;

@@ -11,7 +11,7 @@ struct face_options {
     int turns;      /* quarter turns clockwise that set frames upright, or FACE_TURNS_AUTO */
     bool enrolling; /* the sighting will be a sample: also judge its flaw */
     bool photo;     /* also give the photo check's score; the finder must have been opened for it */
-    bool video;     /* this frame follows the last one, so it is probably the same way up */
+    bool video;     /* this frame follows the last one, so the face may be where it was */
 };
 
 enum face_stage { STAGE_FIND, STAGE_ALIGN, STAGE_DESCRIBE, STAGE_PHOTO, STAGE_COUNT };

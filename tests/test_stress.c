@@ -10,7 +10,13 @@
 #include "enrolld/tally.h"
 #include "tests/support/rig.h"
 
-enum { ROUNDS = 20, CLIENTS = 50, USERS = 5, OWNER = 0 };
+#ifdef __SANITIZE_ADDRESS__
+enum { ROUNDS = 3 }; /* each takes ten times as long */
+#else
+enum { ROUNDS = 20 };
+#endif
+
+enum { CLIENTS = 50, USERS = 5, OWNER = 0 };
 
 static const char *const people[USERS] = {"s01", "s03", "s04", "s06", "s08"};
 static char users[USERS][WIRE_NAME_SIZE];

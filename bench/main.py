@@ -225,6 +225,8 @@ SECTIONS: list[Callable[[Bench], None]] = [
 
 
 def main() -> None:
+    # Importing cv2 sets this, which would give our programs its threaded OpenBLAS.
+    os.environ.pop("LD_LIBRARY_PATH", None)
     build, faces, networks = (Path(word).resolve() for word in sys.argv[1:4])
     with tempfile.TemporaryDirectory() as folder:
         rig = Rig(build, Path(folder))

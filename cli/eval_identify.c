@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "cli/command.h"
 #include "cli/eval_identify/report.h"
+#include "cli/output.h"
 #include "image/codec.h"
 
 struct experiment {
@@ -42,7 +43,9 @@ static bool load(struct experiment *experiment, struct error *error)
     for (size_t i = 0; loaded && i <= request->probe_count; i++) {
         const char *path = i ? request->probes[i - 1] : request->enrol;
         struct face_set *set = i ? &experiment->probes[i - 1] : &experiment->enrolled;
-        loaded = face_set_load(path, locator, &request->options, set, error);
+        loaded = output_spares(request->scores, path, error) &&
+                 output_spares(request->picture, path, error) &&
+                 face_set_load(path, locator, &request->options, set, error);
         if (loaded)
             warn_of_gaps(experiment, set, path);
     }

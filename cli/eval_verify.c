@@ -1,9 +1,9 @@
 /* wmlrc eval verify: how often owners and strangers are accepted. */
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/output.h"
 #include "eval/verifier.h"
 #include "match/names.h"
 
@@ -118,13 +118,6 @@ static void print_report(const struct verifier_task *task, const struct verifica
         print_rate(result->accepted[claimant], claimant);
 }
 
-static bool is_same_file(const char *one, const char *other)
-{
-    struct stat first, second;
-    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 /* Gathered in a temporary file, so that a run that fails leaves the last one's output alone. */
 struct output {
     const char *path; /* NULL if it is not wanted */
@@ -137,8 +130,8 @@ static bool output_open(const struct request *request, struct output *output, st
     const char *path = output->path;
     if (!path)
         return true;
-    if (is_same_file(path, request->enrol) || is_same_file(path, request->probe))
-        return FAIL(error, "%s is one of the lists; name another file to write", path);
+    if (!output_spares(path, request->enrol, error) || !output_spares(path, request->probe, error))
+        return false;
     FILE *file = fopen(path, "ae");
     if (file && fclose(file) == 0)
         output->draft = tmpfile();

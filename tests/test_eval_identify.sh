@@ -93,6 +93,18 @@ wrong_arguments_are_named() {
     refused "--picture needs src or a regression" --method pca --picture c
 }
 
-tell all_methods_make_a_table src_sees_through_half_the_pixels the_front_end_finds_the_faces \
+a_list_is_never_overwritten() {
+    convert -size 40x40 gradient: "$scratch/face.pgm"
+    printf 'someone\tface.pgm\n' | tee "$scratch/list" >"$scratch/copy"
+    for option in --scores --picture; do
+        exits 2 identify --cropped --enrol "$scratch/copy" --probe "$scratch/list" \
+            $option "$scratch/list"
+        says "is one of the lists"
+        cmp "$scratch/list" "$scratch/copy"
+    done
+}
+
+tell a_list_is_never_overwritten \
+    all_methods_make_a_table src_sees_through_half_the_pixels the_front_end_finds_the_faces \
     the_network_stands_beside_them scores_json_and_picture_tell_of_the_same_run \
     pictures_without_faces_are_explained wrong_arguments_are_named

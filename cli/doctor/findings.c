@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 
-const char *const grade_names[GRADE_COUNT] = {"ok", "skipped", "warning", "problem"};
+static const char *const grade_names[GRADE_COUNT] = {"ok", "skipped", "warning", "problem"};
 
 void found(struct findings *findings, enum grade grade, const char *format, ...)
 {

@@ -10,8 +10,6 @@
 
 enum grade { GRADE_OK, GRADE_SKIPPED, GRADE_WARNING, GRADE_PROBLEM, GRADE_COUNT };
 
-extern const char *const grade_names[GRADE_COUNT];
-
 struct findings {
     json_t *list; /* of {area, grade, message, fix} */
     const char *area;

@@ -14,7 +14,7 @@ EMBED(struct cover_tables, cover_tables, "tables/cover.tables");
 enum { SECOND_PASS_MARGIN = 24, SECOND_PASS_SIDE = ALIGNED_SIDE + 2 * SECOND_PASS_MARGIN };
 
 static const float sample_strength_min = 6, support_a_strength = 0.03F;
-static const float sample_confidence_min = 0.8F, sample_eye_pixels_min = 25;
+static const float sample_confidence_min = 0.8F;
 
 struct networks {
     struct net *detector, *recogniser;
@@ -79,8 +79,7 @@ static void align(void *state, const struct image *frame, struct place *place)
 static enum flaw flaw_of(const struct image *aligned, const struct place *place,
                          struct reading reading)
 {
-    float eye_pixels = (aligned_landmarks[1].x - aligned_landmarks[0].x) * pose_scale(place->pose);
-    if (eye_pixels < sample_eye_pixels_min)
+    if (quality_is_small(place->pose))
         return FLAW_SMALL;
     if (reading.cover != COVER_BARE)
         return FLAW_COVERED;

@@ -15,8 +15,6 @@ EMBED(struct pixel_gauges, pixel_gauges, "tables/pixel-gauges.tables");
 static const float least_face = 0.3F, clear_face = 0.6F, upright_face = 0.75F;
 static const float covered = 0.5F, doubtfully_bare = 0.35F;
 
-static const float sample_eye_pixels_min = 25;
-
 /* Names the layout and meaning of the values, and changes with them. */
 static const uint8_t maker[MAKER_SIZE] = "wmlrc pixel cells, version 1";
 
@@ -84,8 +82,7 @@ static void align(void *state, const struct image *frame, struct place *place)
 static enum flaw flaw_of(const struct image *aligned, const struct place *place,
                          const float *traits)
 {
-    float eye_pixels = (aligned_landmarks[1].x - aligned_landmarks[0].x) * pose_scale(place->pose);
-    if (eye_pixels < sample_eye_pixels_min)
+    if (quality_is_small(place->pose))
         return FLAW_SMALL;
     if (fmaxf(traits[TRAIT_MASK], traits[TRAIT_SUNGLASSES]) > doubtfully_bare)
         return FLAW_COVERED;

@@ -9,6 +9,7 @@
 enum { TOP = 32, LEFT = 28, HEIGHT = 72, WIDTH = 56, AREA = HEIGHT * WIDTH, BURNT_OUT = 250 };
 
 static const float probe_mean_min = 12;
+static const float sample_eye_pixels_min = 25;
 static const float sample_mean_min = 30, sample_deviation_min = 10;
 static const float sharpness_min = 0.5F, noise_max = 0.2F;
 
@@ -72,6 +73,12 @@ bool quality_is_dark(const struct image *aligned)
     bool dark = spread_of(window_of(&grey, 0)).mean < probe_mean_min;
     image_free(&grey);
     return dark;
+}
+
+bool quality_is_small(struct affine pose)
+{
+    return (aligned_landmarks[1].x - aligned_landmarks[0].x) * pose_scale(pose) <
+           sample_eye_pixels_min;
 }
 
 enum flaw quality_flaw(const struct image *aligned)

@@ -33,7 +33,7 @@ void network_weigh(const struct network_tables *tables, enum cover cover, enum r
     vector_normalise(vector, SIZE);
 }
 
-void network_whiten(const struct whitening *whitening, float *vector)
+static void whiten(const struct whitening *whitening, float *vector)
 {
     for (int rank = 0; rank < WHITENING_RANK; rank++) {
         float direction[SIZE];
@@ -50,7 +50,7 @@ void network_vector(const struct network_tables *tables, enum cover cover, enum 
                     const float *modules, float *vector)
 {
     network_weigh(tables, cover, role, modules, vector);
-    network_whiten(&tables->whitenings[cover], vector);
+    whiten(&tables->whitenings[cover], vector);
 }
 
 /* Freedom to combine the samples helps a stranger more than their owner, so they are first drawn
@@ -76,14 +76,9 @@ static float fidelity(float consistency, float count)
 float network_fit(const struct network_tables *tables, struct regression *regression, size_t count,
                   const float *vector)
 {
-    struct fit fit = regression_fit(regression, vector);
-    float sum = 0, length = vector_norm(fit.values, SIZE);
-    for (size_t i = 0; i < count; i++)
-        sum += fit.coefficients[i];
-    float cosine = length > 0 ? vector_dot(fit.values, vector, SIZE) / length : 0;
-    /* The opposite of a face fits as well as the face. */
-    if (sum < 0)
-        return -cosine;
+    float cosine = regression_agreement(regression, vector);
+    if (cosine < 0)
+        return cosine;
     /* Few samples lower the scores of owner and look-alike together. Undoing that around 0.5, and
      * not at all at 1, lets one threshold serve every look. */
     float gain = fidelity(tables->consistency, LOOK_SAMPLES_MAX) /

@@ -31,10 +31,7 @@ struct network_tables {
 void network_weigh(const struct network_tables *tables, enum cover cover, enum role role,
                    const float *modules, float *vector);
 
-/* Whitens such a vector in place, and leaves it of unit length. */
-void network_whiten(const struct whitening *whitening, float *vector);
-
-/* Both of those. */
+/* The same, then whitened, and again of unit length. */
 void network_vector(const struct network_tables *tables, enum cover cover, enum role role,
                     const float *modules, float *vector);
 

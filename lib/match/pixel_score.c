@@ -98,17 +98,6 @@ static void close_look(void *state)
     free(look);
 }
 
-/* The length of the edges along their fit; negative if the fit is the samples' opposite. */
-static float agreement(struct pixel_look *look, int module, const float *edges)
-{
-    struct fit fit = regression_fit(look->regressions[module], edges);
-    float length = vector_norm(fit.values, PIXEL_EDGE_VALUES), sum = 0;
-    for (size_t i = 0; i < look->samples; i++)
-        sum += fit.coefficients[i];
-    return length > 0 ? copysignf(vector_dot(edges, fit.values, PIXEL_EDGE_VALUES) / length, sum)
-                      : 0;
-}
-
 static struct score score_probe(void *state, const struct probe *probe)
 {
     struct pixel_look *look = state;
@@ -116,7 +105,7 @@ static struct score score_probe(void *state, const struct probe *probe)
     float agreements[PIXEL_MODULES], distances[PIXEL_MODULES], greatest = 0;
     for (int module = 0; module < PIXEL_MODULES; module++) {
         const float *values = probe->values + module * PIXEL_MODULE_SIZE;
-        agreements[module] = agreement(look, module, values);
+        agreements[module] = regression_agreement(look->regressions[module], values);
         distances[module] =
             histogram_distance(values + PIXEL_EDGE_VALUES, look->histograms[module], PIXEL_BINS);
     }

@@ -115,3 +115,13 @@ struct fit regression_fit(struct regression *regression, const float *vector)
         square += (vector[i] - values[i]) * (vector[i] - values[i]);
     return (struct fit){regression->coefficients, values, sqrtf(square)};
 }
+
+float regression_agreement(struct regression *regression, const float *vector)
+{
+    struct fit fit = regression_fit(regression, vector);
+    float sum = 0, length = vector_norm(fit.values, regression->length);
+    for (size_t i = 0; i < regression->count; i++)
+        sum += fit.coefficients[i];
+    return length > 0 ? copysignf(vector_dot(fit.values, vector, regression->length) / length, sum)
+                      : 0;
+}

@@ -21,3 +21,7 @@ void regression_free(struct regression *regression);
 
 /* Takes count * length steps. */
 struct fit regression_fit(struct regression *regression, const float *vector);
+
+/* The length of the vector along its fit: for a unit vector, their cosine. The opposite of a sample
+ * fits as well as the sample, so it is negative if the coefficients sum below zero. */
+float regression_agreement(struct regression *regression, const float *vector);

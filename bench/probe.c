@@ -9,13 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/deadline.h"
-#include "base/random.h"
+#include "common/base/deadline.h"
+#include "common/base/random.h"
+#include "core/match.h"
 #include "enrolld/store.h"
-#include "face/face.h"
-#include "image/codec.h"
-#include "match/match.h"
-#include "net/net.h"
+#include "vision/face/face.h"
+#include "vision/image/codec.h"
+#include "vision/net/net.h"
 
 enum { SIDE = 112, REPEATS = 10, FIRST_MADE_UP_UID = 3000000 };
 

@@ -4,12 +4,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/text.h"
 #include "cli/call.h"
 #include "cli/command.h"
 #include "cli/screen.h"
-#include "image/folder.h"
-#include "match/names.h"
+#include "common/base/folder.h"
+#include "common/base/text.h"
+#include "core/names.h"
 
 struct enrolling {
     struct call call;

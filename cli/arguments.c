@@ -1,6 +1,6 @@
 #include "cli/arguments.h"
 
-#include "base/text.h"
+#include "common/base/text.h"
 
 const struct argp_option json_option = {.name = "json", .key = 'j', .doc = "Print JSON"};
 

@@ -6,11 +6,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/deadline.h"
-#include "base/file.h"
-#include "base/text.h"
 #include "cli/command.h"
-#include "settings/settings.h"
+#include "common/base/deadline.h"
+#include "common/base/file.h"
+#include "common/base/text.h"
+#include "common/settings/settings.h"
 
 /* How long the service may stay silent. It reads photos, and every model, without a word. */
 enum { BRIEF_SECONDS = 5, LONG_SECONDS = 300 };

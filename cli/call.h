@@ -1,7 +1,7 @@
 /* A request to the service, from the command line. */
 #pragma once
 
-#include "wire/packet.h"
+#include "common/wire/packet.h"
 
 /* Only `kind` is needed. */
 struct call {

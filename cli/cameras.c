@@ -2,11 +2,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/text.h"
-#include "camera/devices.h"
 #include "cli/arguments.h"
 #include "cli/command.h"
 #include "cli/json.h"
+#include "common/base/text.h"
+#include "common/devices/devices.h"
 
 /* The one that `auto` tries first at enrolment, or NULL. */
 static const struct device *find_preferred(const struct device *devices, size_t count)

@@ -7,7 +7,7 @@
 #include "cli/stack/listing.h"
 #include "cli/stack/profile.h"
 #include "cli/stack/review.h"
-#include "settings/services.h"
+#include "common/settings/services.h"
 
 /* `make uninstall` and the package's prerm stop at this status. */
 enum { EXIT_MODULE_NEEDED = 3 };

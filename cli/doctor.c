@@ -1,11 +1,11 @@
 /* wmlrc doctor. The examinations are in doctor/. It changes nothing, and turns no camera on. */
 #include <stdio.h>
 
-#include "base/memory.h"
 #include "cli/arguments.h"
 #include "cli/command.h"
 #include "cli/doctor/findings.h"
 #include "cli/json.h"
+#include "common/base/memory.h"
 
 static const struct {
     const char *area;

@@ -2,15 +2,15 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/memory.h"
-#include "base/text.h"
 #include "cli/command.h"
 #include "cli/roster.h"
 #include "cli/stack/choice.h"
 #include "cli/stack/listing.h"
 #include "cli/stack/profile.h"
 #include "cli/stack/review.h"
-#include "settings/services.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/settings/services.h"
 
 struct enabling {
     struct choice choice;

@@ -1,10 +1,10 @@
 /* wmlrc identify */
 #include <stdio.h>
 
-#include "base/text.h"
 #include "cli/arguments.h"
 #include "cli/call.h"
 #include "cli/command.h"
+#include "common/base/text.h"
 
 int command_identify(int argc, char **argv)
 {

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "base/text.h"
+#include "common/base/text.h"
 
 json_t *json_text(const char *text)
 {

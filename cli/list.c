@@ -2,12 +2,12 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "base/text.h"
 #include "cli/arguments.h"
 #include "cli/command.h"
 #include "cli/json.h"
 #include "cli/roster.h"
-#include "match/names.h"
+#include "common/base/text.h"
+#include "core/names.h"
 
 struct date {
     char text[32];

@@ -1,12 +1,11 @@
 /* wmlrc: finds the command and runs it. */
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
-#include "base/text.h"
 #include "cli/command.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
 
 #pragma GCC visibility push(default) /* argp looks this up in the program */
 const char *argp_program_version = "wmlrc " WMLRC_VERSION;
@@ -32,21 +31,10 @@ static const struct command {
     {"off", command_off, "Pause face login"},
     {"on", command_on, "Resume it"},
     {"cameras", command_cameras, "List the cameras"},
-    {"eval verify", command_eval_verify, "Measure accept and false-accept rates"},
-    {"eval identify", command_eval_identify, "Measure the papers' methods on lists of faces"},
+    {"eval verify", command_eval, "Measure accept and false-accept rates"},
+    {"eval identify", command_eval, "Measure the papers' methods on lists of faces"},
     {NULL, NULL, NULL},
 };
-
-int complain(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    struct printable message = printable_list(format, arguments);
-    va_end(arguments);
-    fflush(stdout);
-    fprintf(stderr, "wmlrc: %s\n", message.text);
-    return EXIT_TROUBLE;
-}
 
 /* How many of the arguments spell the command's name, or 0. */
 static int words_matched(const struct command *command, int argc, char **argv)

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/memory.h"
-#include "base/text.h"
 #include "cli/arguments.h"
 #include "cli/call.h"
 #include "cli/command.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
 
 static bool is_confirmed(const char *what)
 {

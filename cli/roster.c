@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
 #include "cli/call.h"
+#include "common/base/memory.h"
 
 static void collect(const struct event *event, void *context)
 {

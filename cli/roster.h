@@ -1,7 +1,7 @@
 /* Who is enrolled, as the service tells it. */
 #pragma once
 
-#include "wire/wire.h"
+#include "common/wire/wire.h"
 
 struct roster_user {
     struct user_event state;

@@ -7,8 +7,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "base/memory.h"
-#include "base/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
 
 enum { GAP_COLUMNS = 2, FOREGROUND = 38, BACKGROUND = 48 };
 

@@ -1,7 +1,7 @@
 /* The live view in a terminal: the preview, with a panel of text beside it, redrawn in place. */
 #pragma once
 
-#include "wire/wire.h"
+#include "common/wire/wire.h"
 
 enum { PANEL_ROWS = PREVIEW_HEIGHT / 2, PANEL_COLUMNS = 29 };
 

@@ -1,12 +1,12 @@
 /* wmlrc status */
 #include <stdio.h>
 
-#include "base/text.h"
 #include "cli/arguments.h"
 #include "cli/command.h"
 #include "cli/json.h"
 #include "cli/roster.h"
 #include "cli/stack/survey.h"
+#include "common/base/text.h"
 
 static void collect(const struct surveyed *surveyed, void *status)
 {

@@ -1,14 +1,14 @@
 /* wmlrc test: one attempt, explained. */
 #include <stdio.h>
 
-#include "base/deadline.h"
-#include "base/text.h"
 #include "cli/arguments.h"
 #include "cli/call.h"
 #include "cli/command.h"
 #include "cli/json.h"
 #include "cli/screen.h"
-#include "match/names.h"
+#include "common/base/deadline.h"
+#include "common/base/text.h"
+#include "core/names.h"
 
 struct trial {
     json_t *frames; /* NULL unless the output is JSON */

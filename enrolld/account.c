@@ -6,7 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/text.h"
+#include "common/base/text.h"
 
 enum { SECONDS_A_DAY = 24 * 60 * 60 };
 

@@ -3,8 +3,8 @@
 
 #include <sys/types.h>
 
-#include "base/error.h"
-#include "wire/wire.h"
+#include "common/base/error.h"
+#include "common/wire/wire.h"
 
 struct account {
     uid_t uid;

@@ -4,15 +4,15 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/deadline.h"
-#include "base/memory.h"
-#include "base/text.h"
+#include "common/base/deadline.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "core/names.h"
+#include "core/rule.h"
 #include "enrolld/handlers.h"
 #include "enrolld/store.h"
 #include "enrolld/tally.h"
 #include "enrolld/watch.h"
-#include "match/names.h"
-#include "match/rule.h"
 
 struct attempt {
     struct job *job;

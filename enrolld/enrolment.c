@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
-#include "base/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
 #include "enrolld/gather.h"
 #include "enrolld/handlers.h"
 #include "enrolld/store.h"

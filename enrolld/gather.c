@@ -5,12 +5,12 @@
 #include <string.h>
 #include <time.h>
 
-#include "base/deadline.h"
-#include "base/memory.h"
-#include "base/text.h"
+#include "common/base/deadline.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "core/names.h"
+#include "core/samples.h"
 #include "enrolld/watch.h"
-#include "match/names.h"
-#include "match/samples.h"
 
 enum { FILMING_SECONDS = 30, SECONDS_A_PHOTO = 10, GLANCE_LIT_FRAMES = 5, REPEATS_MAX = 30 };
 

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/deadline.h"
+#include "common/base/deadline.h"
 
 enum { SEND_SECONDS = 2, SLACK_SECONDS = 10 };
 

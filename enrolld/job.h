@@ -1,10 +1,10 @@
 /* One request being served, in a process of its own. */
 #pragma once
 
+#include "common/settings/settings.h"
+#include "common/wire/packet.h"
 #include "enrolld/account.h"
 #include "enrolld/peer.h"
-#include "settings/settings.h"
-#include "wire/packet.h"
 
 struct job {
     int client;

@@ -12,9 +12,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/wire/packet.h"
 #include "enrolld/log.h"
 #include "enrolld/serve.h"
-#include "wire/packet.h"
 
 /* Ordinary users share half of the places, so they cannot keep login or an administrator out. */
 enum { CHILDREN_MAX = 128, ORDINARY_MAX = 64, ONE_USER_MAX = 8, IDLE_MS = 30 * 1000 };

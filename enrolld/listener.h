@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "base/error.h"
+#include "common/base/error.h"
 
 /* Creates the socket, which anyone may connect to. Returns it, or -1. */
 int listener_bind(const char *path, struct error *error);

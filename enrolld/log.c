@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "base/deadline.h"
-#include "base/text.h"
+#include "common/base/deadline.h"
+#include "common/base/text.h"
 
 enum { WINDOW_SECONDS = 60, LINES_A_WINDOW = 30 };
 

@@ -6,10 +6,10 @@
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
 
+#include "common/settings/settings.h"
+#include "common/wire/packet.h"
 #include "enrolld/listener.h"
 #include "enrolld/log.h"
-#include "settings/settings.h"
-#include "wire/packet.h"
 
 #pragma GCC visibility push(default) /* argp looks this up in the program */
 const char *argp_program_version = "enrolld " WMLRC_VERSION;

@@ -6,7 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "common/base/file.h"
 
 /* A process id can be reused once the peer has died. That gains nothing: a verdict counts only
  * inside the process that asked for it. */

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/deadline.h"
-#include "base/text.h"
+#include "common/base/deadline.h"
+#include "common/base/text.h"
 #include "enrolld/access.h"
 #include "enrolld/handlers.h"
 #include "enrolld/log.h"

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/deadline.h"
+#include "common/base/deadline.h"
 #include "enrolld/store.h"
 
 static const double turn_poll_seconds = 0.005;

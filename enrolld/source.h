@@ -1,9 +1,9 @@
 /* Where a job's frames come from, and whose turn it is to use the camera. */
 #pragma once
 
-#include "camera/devices.h"
+#include "common/devices/devices.h"
+#include "core/model.h"
 #include "enrolld/job.h"
-#include "enrolld/model.h"
 
 enum source_kind { SOURCE_DEVICE, SOURCE_FOLDER, SOURCE_REQUEST };
 

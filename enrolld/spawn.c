@@ -9,10 +9,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/memory.h"
+#include "common/base/file.h"
+#include "common/base/memory.h"
+#include "common/wire/packet.h"
 #include "enrolld/account.h"
-#include "wire/packet.h"
 
 enum { VARIABLES_MAX = 8 };
 

@@ -11,9 +11,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/memory.h"
-#include "base/text.h"
+#include "common/base/file.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
 
 struct path {
     char text[PATH_MAX + 64];

@@ -2,8 +2,8 @@
  * Whoever could write there could enrol, so each is checked by descriptor before it is believed. */
 #pragma once
 
+#include "core/model.h"
 #include "enrolld/account.h"
-#include "enrolld/model.h"
 
 #define STORE_EVERYONE ((uid_t)-1)
 

@@ -4,9 +4,9 @@
 #include <fcntl.h>
 #include <string.h>
 
-#include "base/deadline.h"
-#include "base/file.h"
-#include "base/text.h"
+#include "common/base/deadline.h"
+#include "common/base/file.h"
+#include "common/base/text.h"
 
 _Static_assert(FRAME_STAGES == STAGE_COUNT + 2, "the camera, a face's stages, and the score");
 

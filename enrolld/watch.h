@@ -1,9 +1,9 @@
 /* Watching a source through a worker: the privileged side's only way to frames. */
 #pragma once
 
+#include "common/base/folder.h"
 #include "enrolld/source.h"
 #include "enrolld/spawn.h"
-#include "image/folder.h"
 
 /* Zero it, and fill in the source and the setup's deadline, matchers and options. */
 struct watch {

@@ -6,9 +6,9 @@ LINTERS := $(BUILD)/bench/linters/bin
 
 .PHONY: bench lint-python
 
-$(BUILD)/bench/probe: $(BUILD)/obj/bench/probe.o $(SERVICE_OBJECTS) $(LIB)
+$(BUILD)/bench/probe: $(BUILD)/obj/bench/probe.o $(SERVICE) $(LIB)
 	@mkdir -p $(@D)
-	$(LINK) $^ $(ALL_LIBS) -o $@
+	$(LINK) $(INPUTS) $(ALL_LIBS) -o $@
 
 $(BUILD)/bench/python/bin/python:
 	micromamba create -q -y -p $(abspath $(BUILD))/bench/python -c conda-forge python=3.11 pip \

@@ -1,32 +1,39 @@
 # Tests and lint. `make check ONLY='image store'` runs just those tests.
 
-TEST_SOURCES := $(wildcard tests/test_*.c tests/test_*.sh)
-ONLY ?= $(sort $(patsubst tests/test_%,%,$(basename $(TEST_SOURCES))))
-CHOSEN_TESTS := $(filter $(foreach name,$(ONLY),tests/test_$(name).%),$(TEST_SOURCES))
+TEST_SOURCES := $(sort $(shell find tests -name 'test_*' -not -path 'tests/system/kernel/*'))
+ONLY ?= $(patsubst test_%,%,$(basename $(notdir $(TEST_SOURCES))))
+CHOSEN_TESTS := $(filter $(foreach name,$(ONLY),%/test_$(name).c %/test_$(name).sh),$(TEST_SOURCES))
 TESTS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(CHOSEN_TESTS))
 TEST_SUPPORT := $(BUILD)/obj/tests/support.a
+# The fake driver stands in for system calls, so only the tests that include it link it.
+FAKE_DRIVER := $(call objects,tests/support/fake/*.c)
+FAKE_DRIVER_TESTS := $(shell grep -l '^.include "tests/support/fake/' $(TEST_SOURCES))
+LOCKER := $(BUILD)/tests/locker
 
 .PHONY: check check-sanitized lint format
 
-$(TEST_SUPPORT): $(call objects,tests/support/*.c)
-	rm -f $@
-	$(AR) rcs $@ $^
+$(TEST_SUPPORT): $(call objects,tests/support/*.c) $(call without_main,tools/*/*.c)
 
-# A test that needs objects from outside lib/ names them as further prerequisites.
-$(BUILD)/tests/test_%: $(BUILD)/obj/tests/test_%.o $(TEST_SUPPORT) $(LIB)
+$(FAKE_DRIVER_TESTS:%.c=$(BUILD)/%): $(FAKE_DRIVER)
+
+$(patsubst %.c,$(BUILD)/%,$(filter %.c,$(TEST_SOURCES))): $(BUILD)/%: $(BUILD)/obj/%.o \
+    $(BUILD)/libwmlrc.so $(TEST_SUPPORT) $(CLI) $(SERVICE) $(LIB)
 	@mkdir -p $(@D)
-	$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(ALL_LIBS) -lpam -lcmocka $(TEST_LIBS) -o $@
+	$(LINK) $(INPUTS) -Wl,-rpath,'$(abspath $(BUILD))' $(ALL_LIBS) -lpam -lcmocka -o $@
 
-$(patsubst %,$(BUILD)/tests/test_%,store presence worker): $(SERVICE_OBJECTS)
-$(BUILD)/tests/test_sandbox: $(BUILD)/obj/enrolld/worker/sandbox.o
+$(LOCKER): $(call objects,tests/support/locker/*.c)
+	@mkdir -p $(@D)
+	$(LINK) $^ -lpam -o $@
 
-check: all $(TESTS)
+check: all $(TESTS) $(LOCKER)
 	@WMLRC_BUILD='$(abspath $(BUILD))' WMLRC_FACES='$(abspath $(FACES))' tests/run $(TESTS)
 
-check-sanitized:
+# The real sudo cannot load a sanitized module, so the sanitized tests inherit the plain one.
+export WMLRC_PLAIN_MODULE ?= $(abspath $(BUILD))/pam_wmlrc.so
+check-sanitized: $(BUILD)/pam_wmlrc.so
 	$(MAKE) check BUILD=$(BUILD)/sanitized SANITIZE=address,undefined
 
-C_FILES ?= $(shell find $(wildcard bench cli enrolld examples lib pam_wmlrc tests tools) -name '*.[ch]')
+C_FILES ?= $(shell find bench cli common enrolld eval examples lib pam_wmlrc tests tools -name '*.[ch]')
 
 SHELL_FILES ?= $(shell grep -rlE '^(\#!/bin/(ba)?sh|\# shellcheck shell)' .ci bootstrap conf debian tests tools)
 

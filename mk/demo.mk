@@ -10,7 +10,7 @@ all: $(BUILD)/tools/paint
 
 $(BUILD)/tools/paint: $(call objects,tools/paint/*.c) $(LIB)
 	@mkdir -p $(@D)
-	$(LINK) $^ $(ALL_LIBS) -o $@
+	$(LINK) $(INPUTS) $(ALL_LIBS) -o $@
 
 .PHONY: demo
 demo: all

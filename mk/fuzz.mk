@@ -9,8 +9,8 @@ fuzz:
 	$(MAKE) run-fuzzers BUILD=$(BUILD)/fuzz CC=clang MULTIARCH=$(MULTIARCH) \
 	    SANITIZE=fuzzer-no-link,address,undefined CPPFLAGS=-Wno-pass-failed
 
-$(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $(SERVICE_OBJECTS) $(LIB)
-	$(LINK) -fsanitize=fuzzer $^ $(ALL_LIBS) -o $@
+$(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $(SERVICE) $(LIB)
+	$(LINK) -fsanitize=fuzzer $(INPUTS) $(ALL_LIBS) -o $@
 
 run-fuzzers: networks $(FUZZ_TARGETS:%=$(BUILD)/fuzz-%)
 	tests/fuzz/run $(BUILD) $(FUZZ_RUNS) $(FUZZ_TARGETS)

@@ -24,7 +24,7 @@ $(SUBSTITUTIONS): FORCE
 	@mkdir -p $(@D)
 	@$(print_substitutions) | cmp -s - $@ || { rm -f $@ && $(print_substitutions) >$@; }
 
-$(call objects,$(shell grep -rlE 'WMLRC_(VERSION|PKGLIBDIR)' --include='*.c' cli enrolld lib)): \
+$(call objects,$(shell grep -rlE 'WMLRC_(VERSION|PKGLIBDIR)' --include='*.c' cli common enrolld eval lib)): \
     $(SUBSTITUTIONS)
 
 all: $(BUILD)/enrolld.service $(BUILD)/wmlrc.pc
@@ -37,8 +37,8 @@ $(BUILD)/enrolld.service $(BUILD)/wmlrc.pc: $(SUBSTITUTIONS)
 
 # What goes where. `install` and `uninstall` each give their own meaning to put and link.
 define LAYOUT
-$(call put_all,755,$(addprefix $(BUILD)/,wmlrc enrolld wmlrc-worker),$(PKGLIBDIR))
-$(call put_all,644,$(weights),$(PKGLIBDIR))
+$(call put_all,755,$(PRIVATE_PROGRAMS),$(PKGLIBDIR))
+$(call put_all,644,$(SHARED_CORE) $(weights),$(PKGLIBDIR))
 $(call link,$(PKGLIBDIR)/wmlrc,$(BINDIR)/wmlrc)
 $(call link,$(PKGLIBDIR)/enrolld,$(SBINDIR)/enrolld)
 $(call put_all,644,$(BUILD)/pam_wmlrc.so,$(or $(PAMDIR),$(error set PAMDIR to pam_unix.so's folder)))
@@ -49,7 +49,7 @@ $(call put,644,conf/tmpfiles.conf,$(SYSTEMDLIBDIR)/tmpfiles.d/wmlrc.conf)
 $(call put_all,644,$(BUILD)/$(LIBRARY),$(LIBDIR))
 $(call link,$(LIBDIR)/$(LIBRARY),$(LIBDIR)/$(SONAME))
 $(call link,$(LIBDIR)/$(LIBRARY),$(LIBDIR)/libwmlrc.so)
-$(call put_all,644,lib/api/wmlrc.h,$(INCLUDEDIR))
+$(call put_all,644,lib/wmlrc.h,$(INCLUDEDIR))
 $(call put_all,644,$(BUILD)/wmlrc.pc,$(LIBDIR)/pkgconfig)
 $(foreach section,1 5 8,$(call put_all,644,$(wildcard man/*.$(section)),$(DATADIR)/man/man$(section)))
 $(call put,644,conf/completions/wmlrc.bash,$(DATADIR)/bash-completion/completions/wmlrc)
@@ -129,7 +129,7 @@ CHECK_INPUTS = '$(abspath $(or $(FACES),$(error make $@ needs the face sets: set
                '$(abspath $(NETWORKS))'
 
 check-install:
-	@tests/install/check-install $(CHECK_INPUTS)
+	@tests/system/install/check-install $(CHECK_INPUTS)
 
 check-systemd: $(BUILD)/kernel/initramfs.cpio
-	@tests/install/check-systemd $(CHECK_INPUTS) '$(abspath $(<D))'
+	@tests/system/install/check-systemd $(CHECK_INPUTS) '$(abspath $(<D))'

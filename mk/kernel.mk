@@ -1,24 +1,22 @@
-# Tests of the camera code: against a fake driver, and with `make check-kernel` against real ones.
-
-$(BUILD)/tests/test_stream: $(BUILD)/obj/tests/fake/webcam.o
+# `make check-kernel` tests the camera code against real drivers, in qemu.
 
 KERNEL := $(BUILD)/kernel
-KERNEL_TESTS ?= $(patsubst %.c,$(BUILD)/%,$(wildcard tests/kernel/test_*.c))
+KERNEL_TESTS ?= $(patsubst %.c,$(BUILD)/%,$(wildcard tests/system/kernel/test_*.c))
 
 .PHONY: check-kernel
 
-$(KERNEL)/initramfs.cpio: tests/kernel/prepare tests/kernel/init
-	tests/kernel/prepare $(KERNEL)
+$(KERNEL)/initramfs.cpio: tests/system/kernel/prepare tests/system/kernel/init
+	tests/system/kernel/prepare $(KERNEL)
 
-$(BUILD)/tests/kernel/narrow.so: $(BUILD)/obj/tests/kernel/narrow.o
+$(BUILD)/tests/system/kernel/narrow.so: $(BUILD)/obj/tests/system/kernel/narrow.o
 	@mkdir -p $(@D)
 	$(LINK) -shared $^ -o $@
 
-$(BUILD)/tests/kernel/test_%: $(BUILD)/obj/tests/kernel/test_%.o $(BUILD)/obj/tests/kernel/studio.o \
+$(BUILD)/tests/system/kernel/test_%: $(BUILD)/obj/tests/system/kernel/test_%.o $(BUILD)/obj/tests/system/kernel/studio.o \
                               $(TEST_SUPPORT) $(LIB)
 	@mkdir -p $(@D)
-	$(LINK) $^ $(ALL_LIBS) -lpam -lcmocka -o $@
+	$(LINK) $(INPUTS) $(ALL_LIBS) -lpam -lcmocka -o $@
 
-check-kernel: all $(KERNEL)/initramfs.cpio $(BUILD)/tests/kernel/narrow.so $(KERNEL_TESTS)
-	tests/kernel/boot $(KERNEL) tests/kernel/guest '$(abspath $(BUILD))' '$(abspath $(FACES))' \
+check-kernel: all $(KERNEL)/initramfs.cpio $(BUILD)/tests/system/kernel/narrow.so $(KERNEL_TESTS)
+	tests/system/kernel/boot $(KERNEL) tests/system/kernel/guest '$(abspath $(BUILD))' '$(abspath $(FACES))' \
 	    $(KERNEL_TESTS)

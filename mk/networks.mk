@@ -11,7 +11,7 @@ all: networks
 
 $(IMPORTER): $(call objects,tools/import/*.c) $(LIB)
 	@mkdir -p $(@D)
-	$(LINK) $^ -lm -o $@
+	$(LINK) $(INPUTS) -lm -o $@
 
 networks: $(IMPORTER)
 	@tools/import/networks.sh $(IMPORTER) '$(BUILD)' '$(NETWORKS_URL)' '$(NETWORKS)'
@@ -20,7 +20,3 @@ $(WEIGHTS): networks ;
 
 # Where the makers' files are after `make`, for tests and packaging.
 export WMLRC_NETWORKS := $(or $(NETWORKS),$(BUILD)/networks)
-
-# These tests make small weights files of their own.
-$(BUILD)/tests/test_net_kernels $(BUILD)/tests/test_net_weights: \
-    $(call objects,tools/import/graph.c tools/import/pack.c)

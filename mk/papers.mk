@@ -7,5 +7,5 @@ override AR := ar
 endif
 
 .PHONY: papers
-papers: $(BUILD)/wmlrc
+papers: $(PRIVATE_PROGRAMS)
 	@tools/papers '$(BUILD)/wmlrc' '$(AR_FACES)' '$(FACES)'

@@ -9,10 +9,10 @@ $(call objects,$(shell grep -rl '^EMBED' lib --include='*.c')): $(wildcard table
 
 $(LEARNER): $(call objects,tools/tables/*.c) $(LIB)
 	@mkdir -p $(@D)
-	$(LINK) $^ $(ALL_LIBS) -o $@
+	$(LINK) $(INPUTS) $(ALL_LIBS) -o $@
 
 # The cache holds for one state of the photos and of the code that describes them.
-CACHED_CODE := $(sort $(wildcard lib/face/* lib/image/* lib/net/* lib/eval/paint.c tools/import/* \
+CACHED_CODE := $(sort $(wildcard $(addprefix lib/vision/,face/* image/* net/*) eval/paint.c tools/import/* \
                                  tools/tables/corpus.*))
 CACHE_KEY = $(shell { cat $(CACHED_CODE); find -L $(FACES) -type f -printf '%p %s %T@\n' | sort; } | \
                     sha256sum | cut -c 1-16)

@@ -5,8 +5,8 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-#include "base/deadline.h"
-#include "wire/packet.h"
+#include "common/base/deadline.h"
+#include "common/wire/packet.h"
 
 static struct answer own_answer(enum outcome outcome, const char *reason)
 {

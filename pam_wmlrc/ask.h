@@ -1,7 +1,7 @@
 /* Asking the service. */
 #pragma once
 
-#include "wire/wire.h"
+#include "common/wire/wire.h"
 
 /* Returns within `seconds`, always with an answer: if the service gave no valid one in time, it is
  * a fault with the cause as its reason. Ctrl-C, Ctrl-\ and Ctrl-Z cancel the request, which turns

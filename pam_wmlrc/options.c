@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "settings/services.h"
-#include "wire/wire.h"
+#include "common/settings/services.h"
+#include "common/wire/wire.h"
 
 /* The path in "NAME=/PATH", or NULL. A relative one would start wherever the caller chose. */
 static const char *path_after(const char *argument, const char *name)

@@ -1,7 +1,7 @@
 /* The module's arguments; see pam_wmlrc(8). */
 #pragma once
 
-#include "base/error.h"
+#include "common/base/error.h"
 
 /* The strings belong to libpam. */
 struct options {

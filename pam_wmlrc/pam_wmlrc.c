@@ -9,10 +9,10 @@
 #include <security/pam_modules.h>
 #pragma GCC visibility pop
 
-#include "base/text.h"
+#include "common/base/text.h"
+#include "common/settings/services.h"
 #include "pam_wmlrc/ask.h"
 #include "pam_wmlrc/options.h"
-#include "settings/services.h"
 
 /* How long a hung service can delay the password prompt, and overrun its own timeout. */
 static const double check_seconds = 2, overrun_seconds = 0.4;

@@ -4,10 +4,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/text.h"
 #include "cli/call.h"
 #include "cli/doctor/findings.h"
 #include "cli/roster.h"
+#include "common/base/text.h"
 
 static bool may_open_all(const char *pattern)
 {

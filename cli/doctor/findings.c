@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "cli/command.h"
+#include "common/base/text.h"
 
 static const char *const grade_names[GRADE_COUNT] = {"ok", "skipped", "warning", "problem"};
 

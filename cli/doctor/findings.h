@@ -3,8 +3,8 @@
 
 #include <jansson.h>
 
-#include "camera/devices.h"
-#include "settings/settings.h"
+#include "common/devices/devices.h"
+#include "common/settings/settings.h"
 
 #define REINSTALL "sudo apt reinstall wmlrc   # or, from source: sudo make install"
 

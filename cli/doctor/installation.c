@@ -5,15 +5,15 @@
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/memory.h"
 #include "cli/command.h"
 #include "cli/doctor/findings.h"
 #include "cli/stack/listing.h"
+#include "common/base/file.h"
+#include "common/base/memory.h"
+#include "common/wire/packet.h"
+#include "core/names.h"
 #include "enrolld/worker/protocol.h"
-#include "match/names.h"
-#include "net/net.h"
-#include "wire/packet.h"
+#include "vision/net/net.h"
 
 static void warn_of_setting(struct findings *findings, const char *name, const char *cost)
 {

@@ -4,8 +4,8 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "base/memory.h"
-#include "base/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
 
 static const char raises[] = "The prompt does not stop a program that already runs as you: it can "
                              "answer with Enter while you face the camera.";

@@ -1,8 +1,8 @@
 /* The PAM services that wmlrc knows by name. */
 #pragma once
 
-#include "base/error.h"
-#include "wire/wire.h"
+#include "common/base/error.h"
+#include "common/wire/wire.h"
 
 struct service {
     char name[WIRE_SERVICE_SIZE]; /* as libpam has it: "polkit-1" for "Polkit" */

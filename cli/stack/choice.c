@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/text.h"
 #include "cli/command.h"
+#include "common/base/text.h"
 
 static void add(struct choice *choice, const char *word, struct argp_state *state)
 {

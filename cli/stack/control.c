@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
-#include "base/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
 
 enum { UNSET = INT_MIN };
 

@@ -9,10 +9,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/memory.h"
-#include "base/text.h"
-#include "settings/services.h"
+#include "common/base/file.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/settings/services.h"
 
 /* Not the list itself: any user could lock that, and keep root waiting. */
 #define LOCK_PATH "/run/wmlrc-services.lock"

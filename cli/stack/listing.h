@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#include "base/error.h"
+#include "common/base/error.h"
 
 /* Fails without root. Otherwise waits for any other `enable` or `disable`, and holds them off until
  * the process ends. */

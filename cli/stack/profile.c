@@ -10,9 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/memory.h"
 #include "cli/stack/review.h"
+#include "common/base/file.h"
+#include "common/base/memory.h"
 
 #define UPDATER "/usr/sbin/pam-auth-update"
 #define PROFILE_PATH "/usr/share/pam-configs/wmlrc"

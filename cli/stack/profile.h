@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-#include "base/error.h"
+#include "common/base/error.h"
 
 #define PROFILE_SERVICE "common-auth"
 

@@ -2,8 +2,8 @@
 
 #include <security/_pam_types.h>
 
-#include "base/memory.h"
 #include "cli/stack/control.h"
+#include "common/base/memory.h"
 
 /* libpam's impression of the login so far. */
 enum standing { UNDECIDED, ADMITTING, REFUSING };

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "cli/stack/control.h"
 #include "cli/stack/rehearsal.h"
+#include "common/base/memory.h"
+#include "common/settings/services.h"
 #include "pam_wmlrc/options.h"
-#include "settings/services.h"
 
 static bool read_options(const struct line *line, struct options *options, struct error *error)
 {

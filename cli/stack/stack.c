@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/memory.h"
+#include "common/base/file.h"
+#include "common/base/memory.h"
 
 #define VENDOR_FOLDER "/usr/lib/pam.d"
 #define BLANKS " \t"

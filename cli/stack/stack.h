@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#include "base/error.h"
+#include "common/base/error.h"
 
 #define STACK_FOLDER "/etc/pam.d"
 #define FACE_MODULE "pam_wmlrc.so"

@@ -4,7 +4,7 @@
 
 #include "cli/stack/catalogue.h"
 #include "cli/stack/review.h"
-#include "settings/services.h"
+#include "common/settings/services.h"
 
 struct survey {
     void (*visit)(const struct surveyed *surveyed, void *context);

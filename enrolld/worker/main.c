@@ -4,11 +4,11 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "base/deadline.h"
+#include "common/base/deadline.h"
+#include "common/wire/packet.h"
 #include "enrolld/worker/preview.h"
 #include "enrolld/worker/protocol.h"
 #include "enrolld/worker/sandbox.h"
-#include "wire/packet.h"
 
 /* The service ends us at the deadline; waiting a little longer leaves the verdict to it. */
 static const double grace_seconds = 1;

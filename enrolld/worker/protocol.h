@@ -6,9 +6,9 @@
 
 #include <limits.h>
 
-#include "camera/camera.h"
-#include "face/face.h"
-#include "wire/wire.h"
+#include "common/wire/wire.h"
+#include "vision/camera/camera.h"
+#include "vision/face/face.h"
 
 #define WORKER_PROGRAM "wmlrc-worker"
 

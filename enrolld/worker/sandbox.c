@@ -13,7 +13,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "base/memory.h"
+#include "common/base/memory.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #define ADDRESS_SPACE_MAX RLIM_INFINITY /* its shadow memory takes terabytes */

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "base/error.h"
+#include "common/base/error.h"
 
 /* Gives up root, if we have it, and every way back; limits memory, and processor time to `seconds`.
  */

@@ -1,18 +1,18 @@
 #pragma GCC visibility push(default)
-#include "api/wmlrc.h"
+#include "wmlrc.h"
 #pragma GCC visibility pop
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
-#include "base/text.h"
-#include "face/face.h"
-#include "image/codec.h"
-#include "image/decoders.h"
-#include "match/match.h"
-#include "match/names.h"
-#include "match/samples.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "core/match.h"
+#include "core/names.h"
+#include "core/samples.h"
+#include "vision/face/face.h"
+#include "vision/image/codec.h"
+#include "vision/image/decoders.h"
 
 #define SAME(public, private) _Static_assert((int)(public) == (int)(private), "the ABI is fixed")
 SAME(WMLRC_NETWORK, MATCHER_NETWORK);

@@ -2,11 +2,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/cursor.h"
-#include "base/text.h"
+#include "common/base/cursor.h"
+#include "common/base/text.h"
+#include "core/names.h"
+#include "core/rule.h"
 #include "enrolld/worker/protocol.h"
-#include "match/names.h"
-#include "match/rule.h"
 #include "tests/fuzz/fuzz.h"
 
 static union {

@@ -3,9 +3,9 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "base/memory.h"
-#include "enrolld/model.h"
-#include "match/match.h"
+#include "common/base/memory.h"
+#include "core/match.h"
+#include "core/model.h"
 #include "tests/fuzz/fuzz.h"
 
 static void use(const struct model *model)

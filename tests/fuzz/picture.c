@@ -1,6 +1,6 @@
 /* The picture readers. */
-#include "image/codec.h"
 #include "tests/fuzz/fuzz.h"
+#include "vision/image/codec.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

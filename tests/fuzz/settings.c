@@ -1,10 +1,10 @@
 /* wmlrc.conf */
 #include <string.h>
 
-#include "base/memory.h"
-#include "settings/settings.h"
+#include "common/base/memory.h"
+#include "common/settings/settings.h"
+#include "common/wire/wire.h"
 #include "tests/fuzz/fuzz.h"
-#include "wire/wire.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

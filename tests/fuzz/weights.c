@@ -1,9 +1,9 @@
 /* The weights file. */
 #include <string.h>
 
-#include "base/memory.h"
-#include "net/net.h"
+#include "common/base/memory.h"
 #include "tests/fuzz/fuzz.h"
+#include "vision/net/net.h"
 
 enum { SIDE = 32 };
 

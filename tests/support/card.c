@@ -7,7 +7,7 @@
 
 #include <jpeglib.h>
 
-#include "base/memory.h"
+#include "common/base/memory.h"
 #include "tests/support/testing.h"
 
 enum { BARS = 8, SPOTS_A_BAR = 8, TOLERANCE_LEVELS = 5 };

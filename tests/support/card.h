@@ -1,7 +1,7 @@
 /* A test card, and the bytes in which cameras and picture files would hold it. */
 #pragma once
 
-#include "image/image.h"
+#include "vision/image/image.h"
 
 struct bytes {
     uint8_t *data; /* the caller frees it */

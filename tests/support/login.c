@@ -9,7 +9,7 @@
 #include <security/pam_ext.h>
 #pragma GCC visibility pop
 
-#include "base/memory.h"
+#include "common/base/memory.h"
 #include "tests/support/rig.h"
 
 static struct login *current;

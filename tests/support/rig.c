@@ -13,11 +13,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/deadline.h"
-#include "base/file.h"
-#include "base/text.h"
-#include "image/folder.h"
-#include "wire/packet.h"
+#include "common/base/deadline.h"
+#include "common/base/file.h"
+#include "common/base/folder.h"
+#include "common/base/text.h"
+#include "common/wire/packet.h"
 
 enum { PATIENCE_SECONDS = 60, ARGUMENTS_MAX = 32, ENDLESS_FRAMES = 3000 };
 

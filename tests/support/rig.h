@@ -4,8 +4,8 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+#include "common/wire/wire.h"
 #include "tests/support/testing.h"
-#include "wire/wire.h"
 
 /* cmocka fixtures. The second fails if a sanitiser complained in the service. */
 int rig_up(void **state);

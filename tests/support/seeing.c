@@ -1,8 +1,8 @@
 #include "tests/support/seeing.h"
 
 #include "eval/paint.h"
-#include "image/codec.h"
 #include "tests/support/testing.h"
+#include "vision/image/codec.h"
 
 static struct face_finder *finder;
 

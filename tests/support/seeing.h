@@ -1,7 +1,7 @@
 /* The network matcher's eye, opened on first use. These skip the test without the networks. */
 #pragma once
 
-#include "face/face.h"
+#include "vision/face/face.h"
 
 struct sighting see(const struct image *frame, struct face_options options);
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "common/base/memory.h"
 #include "tools/import/readers.h"
 
 /* Field numbers. */

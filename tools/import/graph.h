@@ -4,8 +4,8 @@
 
 #include <err.h>
 
-#include "base/cursor.h"
-#include "net/weights.h"
+#include "common/base/cursor.h"
+#include "vision/net/weights.h"
 
 #define REQUIRE(condition) ((condition) ? (void)0 : errx(1, "unsupported network: %s", #condition))
 

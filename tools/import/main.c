@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "common/base/file.h"
 #include "tools/import/pack.h"
 #include "tools/import/readers.h"
 #include "tools/import/simplify.h"

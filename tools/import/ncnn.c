@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "common/base/memory.h"
 #include "tools/import/readers.h"
 
 /* The keys of a line's settings. */

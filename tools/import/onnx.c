@@ -1,7 +1,7 @@
 /* ONNX is a protocol buffer: a message is a row of numbered fields, which may repeat. */
 #include <string.h>
 
-#include "base/memory.h"
+#include "common/base/memory.h"
 #include "tools/import/readers.h"
 
 /* Field numbers, from onnx.proto. */

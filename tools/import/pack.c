@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "base/memory.h"
+#include "common/base/memory.h"
 
 /* Numbers this small change no output, but their products are subnormal, which many processors
  * handle a hundred times more slowly. */

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include "common/base/memory.h"
 
 /* Dividing by a smaller pivot would magnify the rounding errors of the network's floats. */
 static const double LEAST_PIVOT = 1e-3;

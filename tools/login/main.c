@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/deadline.h"
-#include "base/memory.h"
+#include "common/base/deadline.h"
+#include "common/base/memory.h"
 
 static int converse(int count, const struct pam_message **messages, struct pam_response **replies,
                     void *context)

@@ -3,13 +3,13 @@
 #include <err.h>
 #include <stdlib.h>
 
-#include "base/file.h"
-#include "base/memory.h"
-#include "base/text.h"
+#include "common/base/file.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "core/names.h"
 #include "eval/paint.h"
-#include "face/face.h"
-#include "image/codec.h"
-#include "match/names.h"
+#include "vision/face/face.h"
+#include "vision/image/codec.h"
 
 int main(int argc, char **argv)
 {

@@ -9,14 +9,14 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-#include "base/file.h"
-#include "base/memory.h"
-#include "base/text.h"
+#include "common/base/file.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "core/names.h"
 #include "eval/paint.h"
-#include "face/crop.h"
-#include "face/face.h"
-#include "image/codec.h"
-#include "match/names.h"
+#include "vision/face/crop.h"
+#include "vision/face/face.h"
+#include "vision/image/codec.h"
 
 enum { BATCHES_MAX = 64 };
 

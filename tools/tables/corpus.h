@@ -1,8 +1,8 @@
 /* The face sets as the recogniser sees them, as they are and with covers and faults painted on. */
 #pragma once
 
-#include "face/recogniser.h"
 #include "tools/tables/workshop.h"
+#include "vision/face/recogniser.h"
 
 struct specimen {
     uint32_t person; /* the same number in every batch of a set */

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/text.h"
+#include "common/base/text.h"
 #include "tools/tables/workshop.h"
 
 enum { FIRST_STEP_ARGUMENT = 5 };

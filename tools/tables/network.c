@@ -1,5 +1,5 @@
 /* The network matcher's step of `make tables`. */
-#include "regress/vector.h"
+#include "core/vector.h"
 #include "tools/tables/network_steps.h"
 
 static void learn_mean(const struct workshop *workshop, struct network_tables *tables,

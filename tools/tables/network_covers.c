@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
-#include "regress/vector.h"
+#include "common/base/memory.h"
+#include "core/vector.h"
 #include "tools/tables/network_steps.h"
 
 enum { ROUNDS = 600 };

@@ -1,7 +1,7 @@
 /* The parts of learning the network matcher's tables. */
 #pragma once
 
-#include "match/network_score.h"
+#include "core/network_score.h"
 #include "tools/tables/corpus.h"
 
 /* The people are dealt into folds, so that some can be left out of the whitening. */

@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
-#include "base/random.h"
-#include "match/names.h"
-#include "match/rule.h"
+#include "common/base/memory.h"
+#include "common/base/random.h"
+#include "core/names.h"
+#include "core/rule.h"
 #include "tools/tables/network_steps.h"
 #include "tools/tables/population.h"
 

@@ -4,7 +4,7 @@
  * slope itself admits fewer owners, on every set, at the same rate of strangers. */
 #include <math.h>
 
-#include "regress/vector.h"
+#include "core/vector.h"
 #include "tools/tables/network_steps.h"
 
 enum { SIZE = NETWORK_MODULE_SIZE };

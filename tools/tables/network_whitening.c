@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
-#include "classic/matrix.h"
+#include "common/base/memory.h"
+#include "eval/papers/matrix.h"
 #include "tools/tables/network_steps.h"
 
 enum { SIZE = NETWORK_MODULE_SIZE };

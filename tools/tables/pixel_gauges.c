@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include "common/base/memory.h"
 #include "eval/paint.h"
 #include "tools/tables/pixel_steps.h"
 

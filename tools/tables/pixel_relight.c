@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "base/memory.h"
+#include "common/base/memory.h"
 #include "eval/paint.h"
 #include "tools/tables/pixel_steps.h"
 

@@ -4,11 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
-#include "cascade/locator.h"
-#include "face/describer.h"
-#include "image/codec.h"
+#include "common/base/memory.h"
 #include "tools/tables/pixel_steps.h"
+#include "vision/cascade/locator.h"
+#include "vision/face/describer.h"
+#include "vision/image/codec.h"
 
 /* Strangers of a population that the whitening has not seen score higher, so there are two. */
 static const char *const lesson_lists[] = {"lfw/others", "rmfrd/enrol"};

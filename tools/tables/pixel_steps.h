@@ -1,11 +1,11 @@
 /* The parts of learning the pixel matcher's tables. No part but the last knows who anyone is. */
 #pragma once
 
-#include "base/random.h"
-#include "classic/matrix.h"
-#include "face/pixel_pose.h"
-#include "match/pixel_score.h"
+#include "common/base/random.h"
+#include "core/pixel_score.h"
+#include "eval/papers/matrix.h"
 #include "tools/tables/workshop.h"
+#include "vision/face/pixel_pose.h"
 
 /* A grey photo in which both the cascades and the network detector found the same face. */
 struct lesson {

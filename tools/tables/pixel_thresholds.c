@@ -6,12 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "common/base/memory.h"
+#include "core/method.h"
+#include "core/names.h"
 #include "eval/paint.h"
-#include "face/pixel_describer.h"
-#include "match/method.h"
-#include "match/names.h"
 #include "tools/tables/pixel_steps.h"
+#include "vision/face/pixel_describer.h"
 
 static const char *const sets[][2] = {
     {"orl/enrol", "orl/probe-bare"},         {"gt/enrol", "gt/probe-bare"},

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include "common/base/memory.h"
 
 const struct population populations[] = {
     {"gt", "probe-bare", .one_camera = true},

@@ -1,7 +1,7 @@
 /* The populations that the network matcher is calibrated on. */
 #pragma once
 
-#include "match/look.h"
+#include "core/look.h"
 #include "tools/tables/corpus.h"
 
 struct population {

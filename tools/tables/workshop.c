@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/file.h"
-#include "base/memory.h"
+#include "common/base/file.h"
+#include "common/base/memory.h"
 
 struct list workshop_list(const struct workshop *workshop, const char *name)
 {

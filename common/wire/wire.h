@@ -1,0 +1,154 @@
+/* The messages between the service and its clients. Also compiled into the module.
+ *
+ * A connection carries one request, then any number of events, then one answer. Each is one packet
+ * of fixed size, so nothing is parsed: a message is valid whole or refused whole. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "common/base/error.h"
+#include "core/look.h"
+
+#define WIRE_SOCKET "/run/wmlrc/socket"
+
+enum {
+    WIRE_MAGIC = 0x01524d57, /* "WMR" and a version */
+    WIRE_NAME_SIZE = 256,
+    WIRE_SERVICE_SIZE = 64,
+    WIRE_PHOTOS_MAX = 100,
+    WIRE_TIMEOUT_MAX = 120, /* seconds of looking */
+    PREVIEW_WIDTH = 48,
+    PREVIEW_HEIGHT = 36,
+};
+
+enum request_kind {
+    REQUEST_CHECK, /* could an attempt be made? */
+    REQUEST_ATTEMPT,
+    REQUEST_TEST, /* an attempt that is explained and admits nobody */
+    REQUEST_LIST,
+    REQUEST_REMOVE,
+    REQUEST_ENROL,
+    REQUEST_IDENTIFY,
+    REQUEST_UNLOCK,
+    REQUEST_PAUSE,
+    REQUEST_RESUME,
+    REQUEST_KIND_COUNT
+};
+
+/* Photos to enrol or identify travel with it, as descriptors. */
+struct request {
+    uint32_t magic;
+    uint32_t kind;             /* enum request_kind */
+    uint32_t matcher;          /* enum matcher, to enrol */
+    uint32_t remote;           /* 1 if PAM names a remote host */
+    uint32_t preview;          /* 1 to get pictures with the frames */
+    char user[WIRE_NAME_SIZE]; /* empty for everyone, where the kind allows it */
+    char label[LOOK_LABEL_SIZE];
+    char service[WIRE_SERVICE_SIZE]; /* for the log alone */
+};
+
+/* Zero is a failure, so that a cleared answer admits nobody. */
+enum outcome {
+    OUTCOME_FAULT, /* damaged files, wrong settings, a dead worker */
+    OUTCOME_DONE,  /* any request but an attempt succeeded */
+    OUTCOME_RECOGNISED,
+    /* The camera looked. */
+    OUTCOME_NOT_RECOGNISED,
+    OUTCOME_PHOTO,
+    OUTCOME_COVER_REFUSED,
+    OUTCOME_NO_FACE,
+    OUTCOME_TOO_DARK,
+    OUTCOME_CANCELLED,
+    /* It did not. */
+    OUTCOME_LOCKED_OUT,
+    OUTCOME_CAMERA_BUSY,
+    OUTCOME_NO_CAMERA,
+    OUTCOME_NOT_ENROLLED,
+    OUTCOME_PAUSED,
+    OUTCOME_REMOTE,
+    OUTCOME_ACCOUNT_LOCKED,
+    OUTCOME_DENIED,
+    OUTCOME_REFUSED, /* the request cannot be met as it stands */
+    OUTCOME_COUNT
+};
+
+extern const char *const outcome_names[OUTCOME_COUNT];
+
+struct answer {
+    uint32_t magic;
+    uint32_t outcome;    /* enum outcome */
+    uint32_t timeout_ms; /* after a check: how long an attempt may take */
+    struct error reason;
+};
+
+enum event_kind { EVENT_NOTE, EVENT_USER, EVENT_LOOK, EVENT_FRAME, EVENT_KIND_COUNT };
+
+enum { NOTE_NO_PHOTO = UINT32_MAX, FRAME_STAGES = 6 };
+
+struct note_event {
+    uint32_t photo; /* which of the request's photos it is about, or NOTE_NO_PHOTO */
+    char text[ERROR_SIZE];
+};
+
+/* The user's looks follow it. An empty name stands for everyone. */
+struct user_event {
+    char name[WIRE_NAME_SIZE];
+    uint32_t paused;
+    uint32_t failures;
+    uint32_t locked_seconds;
+    char fault[ERROR_SIZE]; /* why the model or the tally cannot be used, if so */
+};
+
+struct look_event {
+    char label[LOOK_LABEL_SIZE];
+    char camera[LOOK_CAMERA_SIZE];
+    int64_t enrolled_at;
+    uint32_t matcher, samples, photo_check;
+};
+
+/* A small upright picture of a frame. */
+struct preview {
+    uint32_t width, height; /* both 0 when none was asked for */
+    struct box box;         /* the face, as shares of the width and the height */
+    uint8_t pixels[PREVIEW_WIDTH * PREVIEW_HEIGHT * 3];
+};
+
+/* Only administrators get these. */
+struct frame_event {
+    uint32_t sight, cover, flaw;
+    uint32_t progress, goal; /* samples taken, or matching frames in a row */
+    uint32_t repeated;       /* 1 if enrolment passed it over as too like a sample it has */
+    uint32_t modules;        /* 0 if the frame was not scored */
+    float score, threshold, weights[SIGHTING_MODULES_MAX];
+    uint32_t photo_checked;
+    float photo, photo_threshold;
+    float seconds[FRAME_STAGES]; /* see frame_stage_names */
+    char label[LOOK_LABEL_SIZE]; /* of the look that scored best */
+    struct preview preview;
+};
+
+extern const char *const frame_stage_names[FRAME_STAGES];
+
+struct event {
+    uint32_t magic;
+    uint32_t kind; /* enum event_kind */
+    union {
+        struct note_event note;
+        struct user_event user;
+        struct look_event look;
+        struct frame_event frame;
+    };
+};
+
+/* Whether `size` received bytes are such a message: every number in range, every text ended. */
+bool request_is_valid(const struct request *request, size_t size);
+bool answer_is_valid(const struct answer *answer, size_t size);
+bool event_is_valid(const struct event *event, size_t size);
+bool preview_is_valid(const struct preview *preview);
+
+/* Whether none is NaN, infinite, or so large that sums of products could become so. */
+bool numbers_are_sane(const float *numbers, size_t count);
+bool box_is_sane(struct box box);
+
+#define TEXT_ENDS(array) ((array)[sizeof(array) - 1] == '\0')

@@ -1,0 +1,29 @@
+/* The scores of many comparisons of a frame with a look, counted by cover, and their picture. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "core/sighting.h"
+#include "eval/proportion.h"
+
+enum claimant { CLAIMANT_OWNER, CLAIMANT_STRANGER, CLAIMANT_COUNT };
+
+enum { SCORE_BINS = 100 }; /* from -1 to 1 */
+
+struct cover_outcomes {
+    float threshold;
+    size_t frames;
+    struct proportion accepted[CLAIMANT_COUNT];
+    size_t bins[CLAIMANT_COUNT][SCORE_BINS];
+};
+
+struct outcomes {
+    struct cover_outcomes under[COVER_COUNT];
+};
+
+void outcomes_add(struct cover_outcomes *outcomes, enum claimant claimant, float score,
+                  bool accepted);
+
+/* An SVG with a panel for each cover that has scores: both distributions, and the threshold. */
+void outcomes_draw(const struct outcomes *outcomes, FILE *svg);

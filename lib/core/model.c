@@ -1,0 +1,126 @@
+#include "core/model.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+#include "common/base/cursor.h"
+#include "common/base/memory.h"
+
+static const char magic[8] = {'w', 'm', 'l', 'r', 'c', 'm', 'd', 'l'};
+enum { FORMAT_VERSION = 1 };
+
+static uint8_t *put_u32(uint8_t *at, uint32_t value)
+{
+    return mempcpy(at, &value, sizeof value);
+}
+
+/* How many values a sample has before the zeros that pad it. */
+static uint32_t sample_length(const struct look *look)
+{
+    for (uint32_t length = SIGHTING_VALUES; length > 0; length--)
+        for (uint32_t i = 0; i < look->sample_count; i++)
+            if (look->samples[i][length - 1] != 0)
+                return length;
+    return 0;
+}
+
+static uint8_t *put_look(uint8_t *at, const struct look *look)
+{
+    uint32_t length = sample_length(look);
+    at = mempcpy(at, look->label, sizeof look->label);
+    at = mempcpy(at, look->camera, sizeof look->camera);
+    at = mempcpy(at, look->maker, sizeof look->maker);
+    at = put_u32(at, look->matcher);
+    at = mempcpy(at, &look->enrolled_at, sizeof look->enrolled_at);
+    at = put_u32(at, look->photo_check);
+    at = mempcpy(at, &look->photo_baseline, sizeof look->photo_baseline);
+    at = put_u32(at, look->sample_count);
+    at = put_u32(at, length);
+    for (uint32_t i = 0; i < look->sample_count; i++)
+        at = mempcpy(at, look->samples[i], length * sizeof(float));
+    return at;
+}
+
+void *model_encode(const struct model *model, size_t *size)
+{
+    uint8_t *bytes = allocate(MODEL_BYTES_MAX, 1);
+    uint8_t *at = mempcpy(bytes, magic, sizeof magic);
+    at = put_u32(at, FORMAT_VERSION);
+    at = put_u32(at, model->uid);
+    at = mempcpy(at, model->user, sizeof model->user);
+    at = put_u32(at, model->look_count);
+    for (uint32_t i = 0; i < model->look_count; i++)
+        at = put_look(at, &model->looks[i]);
+    uint64_t checksum = XXH3_64bits(bytes, (size_t)(at - bytes));
+    at = mempcpy(at, &checksum, sizeof checksum);
+    *size = (size_t)(at - bytes);
+    return bytes;
+}
+
+static bool take_look(struct cursor *cursor, struct look *look)
+{
+    cursor_copy(cursor, look->label, sizeof look->label);
+    cursor_copy(cursor, look->camera, sizeof look->camera);
+    cursor_copy(cursor, look->maker, sizeof look->maker);
+    uint32_t matcher = cursor_u32(cursor);
+    cursor_copy(cursor, &look->enrolled_at, sizeof look->enrolled_at);
+    look->photo_check = cursor_u32(cursor) != 0;
+    cursor_copy(cursor, &look->photo_baseline, sizeof look->photo_baseline);
+    look->sample_count = cursor_u32(cursor);
+    uint32_t length = cursor_u32(cursor);
+    if (!TEXT_ENDS(look->label) || !TEXT_ENDS(look->camera) || matcher >= MATCHER_COUNT ||
+        !numbers_are_sane(&look->photo_baseline, 1) || look->sample_count == 0 ||
+        look->sample_count > LOOK_SAMPLES_MAX || length > SIGHTING_VALUES)
+        return false;
+
+    look->matcher = matcher;
+    for (uint32_t i = 0; i < look->sample_count; i++) {
+        memset(look->samples[i] + length, 0, (SIGHTING_VALUES - length) * sizeof(float));
+        cursor_copy(cursor, look->samples[i], length * sizeof(float));
+        if (!numbers_are_sane(look->samples[i], length))
+            return false;
+    }
+    return true;
+}
+
+static bool take_model(struct cursor *cursor, struct model *model)
+{
+    model->uid = cursor_u32(cursor);
+    cursor_copy(cursor, model->user, sizeof model->user);
+    uint32_t count = cursor_u32(cursor);
+    if (!TEXT_ENDS(model->user) || count > LOOKS_MAX)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (!take_look(cursor, &model->looks[i]))
+            return false;
+    if (cursor->overrun || cursor->left > 0)
+        return false;
+    model->look_count = count;
+    return true;
+}
+
+bool model_decode(const void *bytes, size_t size, struct model *model, struct error *error)
+{
+    model->look_count = 0;
+    uint64_t checksum;
+    if (size < sizeof magic + sizeof checksum)
+        return FAIL(error, "damaged: it is cut short");
+    struct cursor cursor = {.at = bytes, .left = size - sizeof checksum};
+    memcpy(&checksum, cursor.at + cursor.left, sizeof checksum);
+    if (checksum != XXH3_64bits(cursor.at, cursor.left))
+        return FAIL(error, "damaged: its checksum is wrong, so it was cut short or changed");
+    if (memcmp(cursor_take(&cursor, sizeof magic), magic, sizeof magic) != 0)
+        return FAIL(error, "not a model");
+    uint32_t version = cursor_u32(&cursor);
+    if (version != FORMAT_VERSION)
+        return FAIL(error, "in format %u, which needs a later wmlrc", version);
+    return take_model(&cursor, model) || FAIL(error, "damaged: its looks make no sense");
+}
+
+struct look *model_find(struct model *model, const char *label)
+{
+    for (uint32_t i = 0; i < model->look_count; i++)
+        if (strcmp(model->looks[i].label, label) == 0)
+            return &model->looks[i];
+    return NULL;
+}

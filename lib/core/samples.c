@@ -1,0 +1,123 @@
+#include "core/samples.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/base/memory.h"
+#include "core/method.h"
+
+struct likeness {
+    float of[CANDIDATES_MAX][CANDIDATES_MAX];
+};
+
+/* Scores each of `count` probes against a look of the one sample. */
+static void compare(const struct sighting *sample, const struct probe *probes, size_t count,
+                    float *scores)
+{
+    struct look *look = allocate(1, sizeof *look);
+    look->matcher = sample->matcher;
+    look->sample_count = 1;
+    memcpy(look->samples[0], sample->values, sizeof sample->values);
+    struct scorer *scorer = scorer_new(look);
+    for (size_t i = 0; i < count; i++)
+        scores[i] = scorer_score(scorer, &probes[i]).value;
+    scorer_free(scorer);
+    free(look);
+}
+
+static struct probe *probes_of(const struct sighting *sightings, size_t count)
+{
+    struct probe *probes = allocate(count, sizeof *probes);
+    for (size_t i = 0; i < count; i++)
+        probe_from_sighting(&probes[i], &sightings[i]);
+    return probes;
+}
+
+static struct likeness *likeness_among(const struct sighting *candidates, size_t count)
+{
+    struct likeness *likeness = allocate(1, sizeof *likeness);
+    struct probe *probes = probes_of(candidates, count);
+    for (size_t i = 0; i < count; i++)
+        compare(&candidates[i], probes, count, likeness->of[i]);
+    free(probes);
+    return likeness;
+}
+
+/* Joins the two groups that are most alike on average, if they are alike enough. A group is named
+ * by one of its members, whose row and column hold the sums for all of them. */
+static bool join_nearest(struct likeness *sums, size_t count, size_t *group, size_t *sizes,
+                         float enough)
+{
+    size_t keep = 0, lose = 0;
+    for (size_t a = 0; a < count; a++)
+        for (size_t b = a + 1; sizes[a] && b < count; b++) {
+            float pairs = (float)(2 * sizes[a] * sizes[b]);
+            if (sizes[b] && sums->of[a][b] + sums->of[b][a] > enough * pairs) {
+                enough = (sums->of[a][b] + sums->of[b][a]) / pairs;
+                keep = a;
+                lose = b;
+            }
+        }
+    if (keep == lose)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        sums->of[keep][i] += sums->of[lose][i];
+        sums->of[i][keep] += sums->of[i][lose];
+        group[i] = group[i] == lose ? keep : group[i];
+    }
+    sizes[keep] += sizes[lose];
+    sizes[lose] = 0;
+    return true;
+}
+
+/* Comparing each with all of the rest would pass a folder that is half one person, half another. */
+size_t samples_find_strangers(const struct sighting *candidates, size_t count, bool *stranger)
+{
+    size_t group[CANDIDATES_MAX] = {0}, sizes[CANDIDATES_MAX] = {0}, largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        group[i] = i;
+        sizes[i] = 1;
+    }
+    struct likeness *sums = likeness_among(candidates, count);
+    while (join_nearest(sums, count, group, sizes, method_of(candidates->matcher)->same_person))
+        continue;
+    free(sums);
+    for (size_t i = 0; i < count; i++)
+        largest = sizes[i] > sizes[largest] ? i : largest;
+    for (size_t i = 0; i < count; i++)
+        stranger[i] = group[i] != largest;
+    return count - sizes[largest];
+}
+
+bool samples_is_new_view(const struct sighting *taken, size_t count, const struct sighting *next)
+{
+    float scores[CANDIDATES_MAX];
+    struct probe *probes = probes_of(taken, count);
+    compare(next, probes, count, scores);
+    free(probes);
+    for (size_t i = 0; i < count; i++)
+        if (scores[i] >= method_of(next->matcher)->same_view)
+            return false;
+    return true;
+}
+
+/* From the first on, always the candidate that is least like any that is kept. */
+void samples_keep(const struct sighting *candidates, size_t count, struct look *look)
+{
+    struct likeness *likeness = likeness_among(candidates, count);
+    float nearest[CANDIDATES_MAX] = {0}, photo_sum = 0;
+    look->matcher = candidates->matcher;
+    look->sample_count = 0;
+    while (look->sample_count < count && look->sample_count < match_samples_max(look->matcher)) {
+        size_t next = 0;
+        for (size_t i = 0; i < count; i++)
+            next = nearest[i] < nearest[next] ? i : next;
+        for (size_t i = 0; i < count; i++)
+            nearest[i] = i == next ? INFINITY : fmaxf(nearest[i], likeness->of[next][i]);
+        memcpy(look->samples[look->sample_count++], candidates[next].values, sizeof *look->samples);
+        photo_sum += candidates[next].photo;
+    }
+    look->photo_baseline = photo_sum / (float)look->sample_count;
+    free(likeness);
+}

@@ -1,8 +1,0 @@
-/* The pixel matcher's way from a frame to a sighting. It needs only Debian's cascades. */
-#pragma once
-
-#include "face/describer.h"
-#include "face/pixel_pose.h"
-
-/* Opens pixel_describer's state with other gauges than those compiled in. They must outlive it. */
-void *pixel_describer_open(const struct pixel_gauges *gauges, struct error *error);

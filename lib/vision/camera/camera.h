@@ -1,0 +1,31 @@
+/* A source of frames: a V4L2 device, or photos played as one. */
+#pragma once
+
+#include "common/base/error.h"
+#include "vision/image/image.h"
+
+enum camera_status {
+    CAMERA_OK,
+    CAMERA_ENDED,     /* the photos ran out, or the deadline came */
+    CAMERA_BAD_PHOTO, /* this photo cannot be read; the next may be */
+    CAMERA_BUSY,
+    CAMERA_FAILED,
+    CAMERA_STATUS_COUNT
+};
+
+/* Every status but CAMERA_OK comes with an error, which does not name the device. */
+struct camera {
+    /* The newest frame, which the caller frees. */
+    enum camera_status (*next)(struct camera *camera, double deadline, struct image *frame,
+                               struct error *error);
+    void (*close)(struct camera *camera);
+};
+
+/* Takes over the non-blocking `fd`, negotiates a format and starts the stream, without waiting for
+ * a frame. After this returns the camera opens no file, so a sandbox can be sealed: it needs
+ * only poll() and, on `fd`, the ioctls DQBUF, QBUF, QUERYBUF, STREAMOFF and STREAMON. */
+enum camera_status camera_from_device(int fd, struct camera **camera, struct error *error);
+
+/* Each frame is read from the descriptor that `next_photo` returns, which is then closed.
+ * It returns -1 when there are no more. */
+struct camera *camera_from_photos(int (*next_photo)(void *context), void *context);

@@ -1,0 +1,99 @@
+#include "vision/cascade/locator.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "common/base/memory.h"
+#include "vision/cascade/cascade.h"
+
+/* A cascade, and the pose of a face in terms of the width of its detection. */
+static const struct framing {
+    const char *path;
+    float drop; /* of the pose's centre below the detection's */
+    float axis;
+} framings[] = {{CASCADE_FRONTAL, 0.042F, 0.478F}, {CASCADE_IMPROVED, -0.047F, 0.707F}};
+
+enum {
+    LEAST_VOTES = 2,
+    SHORTER_SIDE_MIN = 92, /* pixels; a picture is searched at a size between these */
+    SHORTER_SIDE_MAX = 480,
+    LONGER_SIDE_MAX = 1280,
+    TIGHT_SIDE = 200, /* pixels; a smaller picture may be little more than the face */
+};
+
+/* As shares of the shorter side of the picture that is searched. */
+static const float least_axis = 0.09F, tight_least_axis = 0.2F, tight_margin = 0.3F;
+
+struct locator {
+    struct cascade *cascades[COUNT_OF(framings)];
+};
+
+struct locator *locator_open(struct error *error)
+{
+    struct locator *locator = allocate(1, sizeof *locator);
+    for (size_t i = 0; i < COUNT_OF(framings); i++) {
+        locator->cascades[i] = cascade_load(framings[i].path, error);
+        if (!locator->cascades[i]) {
+            locator_close(locator);
+            return NULL;
+        }
+    }
+    return locator;
+}
+
+void locator_close(struct locator *locator)
+{
+    for (size_t i = 0; locator && i < COUNT_OF(framings); i++)
+        cascade_free(locator->cascades[i]);
+    free(locator);
+}
+
+/* Searches a view of the picture, whose pixel p is the picture's pose_point(place, p). */
+static bool search(const struct locator *locator, const struct image *view, struct pose place,
+                   float least_axis_pixels, struct pose *pose)
+{
+    int most_votes = 0;
+    for (size_t i = 0; i < COUNT_OF(framings); i++) {
+        struct cascade_search wanted = {(int)(least_axis_pixels / framings[i].axis), LEAST_VOTES};
+        struct detection *faces;
+        size_t count = cascade_detect(locator->cascades[i], view, wanted, &faces);
+        for (size_t j = 0; j < count; j++) {
+            if (faces[j].votes <= most_votes)
+                continue;
+            most_votes = faces[j].votes;
+            float width = (float)faces[j].width;
+            float complex corner = (float)faces[j].x + (float)faces[j].y * I;
+            pose->centre =
+                pose_point(place, corner + width * (0.5F + (0.5F + framings[i].drop) * I));
+            pose->axis = place.axis * framings[i].axis * width;
+        }
+        free(faces);
+    }
+    return most_votes > 0;
+}
+
+bool locator_find(const struct locator *locator, const struct image *picture, struct pose *pose)
+{
+    float width = (float)picture->width, height = (float)picture->height,
+          shorter = fminf(width, height);
+    float scale = fminf(fminf(fmaxf(shorter, SHORTER_SIDE_MIN), SHORTER_SIDE_MAX) / shorter,
+                        LONGER_SIDE_MAX / fmaxf(width, height));
+    struct image grey = image_convert(picture, 1);
+    struct image view = image_resize(&grey, (int)fmaxf(roundf(width * scale), 1),
+                                     (int)fmaxf(roundf(height * scale), 1));
+    image_free(&grey);
+    bool tight = shorter < TIGHT_SIDE;
+    float margin = tight ? roundf(tight_margin * shorter * scale) : 0;
+    if (tight) {
+        struct image framed =
+            image_warp(&view, view.width + 2 * (int)margin, view.height + 2 * (int)margin,
+                       (struct affine){1, 0, -margin, 0, 1, -margin}, IMAGE_REPEAT_EDGE);
+        image_free(&view);
+        view = framed;
+    }
+    struct pose place = {.centre = -margin / scale * (1 + I), .axis = 1 / scale};
+    bool found = search(locator, &view, place,
+                        (tight ? tight_least_axis : least_axis) * shorter * scale, pose);
+    image_free(&view);
+    return found;
+}

@@ -1,0 +1,16 @@
+/* The one face of a picture, by both of Debian's frontal cascades: each finds some that the other
+ * misses. */
+#pragma once
+
+#include "common/base/error.h"
+#include "vision/cascade/pose.h"
+
+struct locator;
+
+/* Nothing opens a file after this. */
+struct locator *locator_open(struct error *error);
+void locator_close(struct locator *locator);
+
+/* Finds the upright face with the most votes, in a picture of any size, grey or RGB. Without one,
+ * leaves the pose as it is. */
+bool locator_find(const struct locator *locator, const struct image *picture, struct pose *pose);

@@ -1,0 +1,38 @@
+/* What the face finder needs of a matcher. face.c has the table of them, and itself sees to
+ * rotation, a dark frame without a face, the photo check and the clock. */
+#pragma once
+
+#include "vision/face/face.h"
+
+/* A face in a frame. */
+struct place {
+    struct box box;     /* about brow to chin: the photo check crops around it */
+    struct affine pose; /* takes a point of the matcher's aligned face into the frame */
+    float confidence;   /* above 0; that this is a face, and the right way up */
+};
+
+/* `state` is whatever open() returned. Frames are grey or RGB, of any size. */
+struct describer {
+    void *(*open)(const char *networks, struct error *error);
+    void (*close)(void *state);
+    void (*warm)(void *state); /* may be NULL */
+    const uint8_t *(*maker)(const void *state);
+
+    /* The main face that is roughly upright, if there is one. */
+    bool (*find)(void *state, const struct image *frame, struct place *place);
+
+    /* Improves the pose, and perhaps the confidence. */
+    void (*align)(void *state, const struct image *frame, struct place *place);
+
+    /* Fills in sight, cover and values, and when enrolling the flaw. They start as zeros. */
+    void (*describe)(void *state, const struct image *frame, const struct place *place,
+                     bool enrolling, struct sighting *sighting);
+
+    /* What the last describe() adds to the confidence that the face is upright. May be NULL. */
+    float (*support)(const void *state);
+
+    /* With this much of both, no other rotation is tried. */
+    float sure;
+};
+
+extern const struct describer network_describer, pixel_describer;

@@ -1,0 +1,134 @@
+/* The network matcher's eye: YuNet finds and aligns the face, and MobileFaceNet describes it. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/base/embed.h"
+#include "common/base/memory.h"
+#include "vision/face/describer.h"
+#include "vision/face/detector.h"
+#include "vision/face/quality.h"
+#include "vision/face/recogniser.h"
+
+EMBED(struct cover_tables, cover_tables, "tables/cover.tables");
+
+enum { SECOND_PASS_MARGIN = 24, SECOND_PASS_SIDE = ALIGNED_SIDE + 2 * SECOND_PASS_MARGIN };
+
+static const float sample_strength_min = 6, support_a_strength = 0.03F;
+static const float sample_confidence_min = 0.8F;
+
+struct networks {
+    struct net *detector, *recogniser;
+    float strength; /* of the last face described */
+};
+
+static void close_networks(void *state)
+{
+    struct networks *networks = state;
+    net_close(networks->detector);
+    net_close(networks->recogniser);
+    free(networks);
+}
+
+static void *open_networks(const char *folder, struct error *error)
+{
+    struct networks *networks = allocate(1, sizeof *networks);
+    networks->detector = net_open(folder, NET_DETECTOR, error);
+    networks->recogniser = networks->detector ? net_open(folder, NET_RECOGNISER, error) : NULL;
+    if (networks->recogniser)
+        return networks;
+    close_networks(networks);
+    return NULL;
+}
+
+static void warm(void *state)
+{
+    struct networks *networks = state;
+    net_warm(networks->detector);
+    net_warm(networks->recogniser);
+}
+
+static const uint8_t *maker(const void *state)
+{
+    return net_hash(((const struct networks *)state)->recogniser);
+}
+
+static bool find(void *state, const struct image *frame, struct place *place)
+{
+    struct detection found;
+    if (!detect_in_frame(((struct networks *)state)->detector, frame, &found))
+        return false;
+    *place = (struct place){found.box, pose_from_landmarks(found.landmarks), found.score};
+    return true;
+}
+
+/* The landmarks are better on a face that is upright and of the size that the detector likes. */
+static void align(void *state, const struct image *frame, struct place *place)
+{
+    struct affine wide = pose_widen(place->pose, SECOND_PASS_MARGIN);
+    struct image crop = crop_square(frame, SECOND_PASS_SIDE, wide, DETECTOR_GREY);
+    struct detection found;
+    if (detect_in_crop(((struct networks *)state)->detector, &crop, &found)) {
+        for (int i = 0; i < LANDMARK_COUNT; i++)
+            found.landmarks[i] = pose_apply(wide, found.landmarks[i]);
+        place->pose = pose_from_landmarks(found.landmarks);
+    }
+    place->confidence = (place->confidence + found.score) / 2;
+    image_free(&crop);
+}
+
+static enum flaw flaw_of(const struct image *aligned, const struct place *place,
+                         struct reading reading)
+{
+    if (quality_is_small(place->pose))
+        return FLAW_SMALL;
+    if (reading.cover != COVER_BARE)
+        return FLAW_COVERED;
+    enum flaw flaw = quality_flaw(aligned);
+    bool clear =
+        place->confidence >= sample_confidence_min && reading.strength >= sample_strength_min;
+    return flaw == FLAW_NONE && !clear ? FLAW_UNCLEAR : flaw;
+}
+
+static void describe(void *state, const struct image *frame, const struct place *place,
+                     bool enrolling, struct sighting *sighting)
+{
+    struct networks *networks = state;
+    struct net *recogniser = networks->recogniser;
+    networks->strength = 0;
+    /* Black beyond the frame: repeating its edge raises strangers' scores. */
+    struct image aligned = crop_square(frame, ALIGNED_SIDE, place->pose, 0);
+    struct features features;
+    if (quality_is_dark(&aligned)) {
+        sighting->sight = SIGHT_DARK;
+    } else if (recogniser_run(recogniser, &aligned, &features)) {
+        struct reading reading = recogniser_read(&cover_tables, &features);
+        sighting->cover = reading.cover;
+        sighting->sight = reading.sight;
+        networks->strength = reading.strength;
+        if (enrolling) {
+            sighting->flaw = flaw_of(&aligned, place, reading);
+            recogniser_add_mirror(recogniser, &aligned, &features);
+        }
+        memcpy(sighting->values, features.modules, sizeof features.modules);
+    }
+    image_free(&aligned);
+}
+
+/* The detector can be as sure of a face upside down as of a masked one. The recogniser makes much
+ * less of it. */
+static float support(const void *state)
+{
+    return support_a_strength * ((const struct networks *)state)->strength;
+}
+
+const struct describer network_describer = {
+    .open = open_networks,
+    .close = close_networks,
+    .warm = warm,
+    .maker = maker,
+    .find = find,
+    .align = align,
+    .describe = describe,
+    .support = support,
+    .sure = 1.07F,
+};

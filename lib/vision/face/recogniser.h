@@ -1,0 +1,39 @@
+/* What MobileFaceNet makes of an aligned face, and what that says of its cover. */
+#pragma once
+
+#include "core/sighting.h"
+#include "vision/image/image.h"
+#include "vision/net/net.h"
+
+enum { MAP_CHANNELS = 64, BAND_VALUES = NETWORK_MODULES * MAP_CHANNELS };
+
+/* No table has touched these. */
+struct features {
+    float modules[NETWORK_MODULES][NETWORK_MODULE_SIZE];
+    float bands[BAND_VALUES]; /* each row of the last map, averaged over its inner columns */
+};
+
+/* What a face can wear: one of the covers, or a mask and sunglasses together. */
+enum { GUISE_HIDDEN = COVER_COUNT, GUISE_COUNT };
+
+/* tables/cover.tables */
+struct cover_tables {
+    float weights[GUISE_COUNT][BAND_VALUES], biases[GUISE_COUNT];
+    float mean[NETWORK_MODULE_SIZE]; /* of the summed modules */
+};
+
+struct reading {
+    enum cover cover;
+    enum sight sight;
+    float strength; /* how far from the mean face: small for whatever is hardly a face */
+};
+
+/* False if the weights are of some other network. */
+bool recogniser_run(struct net *recogniser, const struct image *aligned, struct features *features);
+
+/* Makes the modules the mean of the face's and its mirror image's, which suits a sample better.
+ * A login has no time for it. */
+void recogniser_add_mirror(struct net *recogniser, const struct image *aligned,
+                           struct features *features);
+
+struct reading recogniser_read(const struct cover_tables *tables, const struct features *features);

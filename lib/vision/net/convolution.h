@@ -1,0 +1,160 @@
+/* Kernels that mix channels. Part of kernels.h. */
+#pragma once
+
+#include <cblas.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "vision/net/vector.h"
+
+/* A tile is some cells by one group of channels. Twelve sums fit in sixteen registers beside their
+ * operands, and are enough to keep two multipliers busy. */
+enum { GROUP_VECTORS = CHANNEL_GROUP / LANES, TILE_CELLS = 12 / GROUP_VECTORS };
+
+enum { SMALL_MAP_CELLS = 100 };
+
+/* What a sum starts from. `at` is the place of its cell. */
+INLINE vector first_term(const struct step *step, ptrdiff_t at, ptrdiff_t channel)
+{
+    vector term = load(step->numbers.bias + channel);
+    if (step->other.values)
+        term += load(step->other.values + at + channel);
+    return term;
+}
+
+/* `from` is the first cell's first input, and `at` is the place of its first result. */
+INLINE void convolve_tile(const struct step *step, const float *from, ptrdiff_t at,
+                          ptrdiff_t channel, int kernel, const int cells)
+{
+    ptrdiff_t run = kernel * step->input.channels, pitch = step->result.pitch;
+    ptrdiff_t hop = step->layer.stride * step->input.pitch;
+    bool grouped = step->layer.operation == OP_CONVOLUTION;
+    ptrdiff_t weights_pitch = grouped ? CHANNEL_GROUP : pitch;
+    const float *weights =
+        (const float *)step->numbers.weights + channel * (grouped ? run * kernel : 1);
+
+    vector sums[TILE_CELLS][GROUP_VECTORS];
+    UNROLLED
+    for (int cell = 0; cell < cells; cell++) {
+        UNROLLED
+        for (int part = 0; part < GROUP_VECTORS; part++)
+            sums[cell][part] = first_term(step, at + cell * pitch, channel + part * LANES);
+    }
+
+    for (int row = 0; row < kernel; row++, from += step->input.width * step->input.pitch)
+        for (ptrdiff_t tap = 0; tap < run; tap++, weights += weights_pitch) {
+            UNROLLED
+            for (int cell = 0; cell < cells; cell++) {
+                UNROLLED
+                for (int part = 0; part < GROUP_VECTORS; part++)
+                    sums[cell][part] += from[cell * hop + tap] * load(weights + part * LANES);
+            }
+        }
+
+    UNROLLED
+    for (int part = 0; part < GROUP_VECTORS; part++) {
+        vector slope = load(step->numbers.slopes + channel + part * LANES);
+        UNROLLED
+        for (int cell = 0; cell < cells; cell++)
+            store(step->result.values + at + cell * pitch + channel + part * LANES,
+                  activate(sums[cell][part], slope));
+    }
+}
+
+INLINE void convolve_row(const struct step *step, int row, int width, int kernel, const int cells)
+{
+    int stride = step->layer.stride;
+    for (int next = 0; next < width; next += cells) {
+        int column = tile_start(next, cells, width);
+        const float *from = cell_at(&step->input, row * stride, column * stride);
+        ptrdiff_t at = cell_at(&step->result, row, column) - step->result.values;
+        for (ptrdiff_t channel = 0; channel < step->result.pitch; channel += CHANNEL_GROUP)
+            convolve_tile(step, from, at, channel, kernel, cells);
+    }
+}
+
+INLINE void convolve_in_tiles(const struct step *step, int height, int width, int kernel)
+{
+    /* On a small map, a tile one cell shorter may do far fewer cells twice. */
+    bool shorter =
+        roundup(width, TILE_CELLS - 1) < roundup(width, TILE_CELLS) && width <= SMALL_MAP_CELLS;
+    for (int row = 0; row < height; row++)
+        if (width < TILE_CELLS)
+            convolve_row(step, row, width, kernel, 1);
+        else if (shorter)
+            convolve_row(step, row, width, kernel, TILE_CELLS - 1);
+        else
+            convolve_row(step, row, width, kernel, TILE_CELLS);
+}
+
+KERNEL void convolution(const struct step step)
+{
+    /* To a 1x1 kernel the whole map is one long row. */
+    if (step.layer.kernel == 1)
+        convolve_in_tiles(&step, 1, cell_count(&step.result), 1);
+    else
+        convolve_in_tiles(&step, step.result.height, step.result.width, step.layer.kernel);
+}
+
+INLINE bool is_linear(const struct step *step)
+{
+    for (int channel = 0; channel < step->result.channels; channel++)
+        if (step->numbers.slopes[channel] != 1)
+            return false;
+    return true;
+}
+
+/* On a processor that is newer than it is, OpenBLAS may fall back to its oldest kernels, which take
+ * four times as long as ours. Debian 12's does so on Intel's 13th and 14th generations. */
+INLINE bool blas_is_outdated(void)
+{
+    return LANES > 4 && strcmp(openblas_get_corename(), "Prescott") == 0;
+}
+
+KERNEL void product(const struct step step)
+{
+    if (blas_is_outdated()) {
+        convolution(step);
+        return;
+    }
+
+    /* OpenBLAS adds to a result sooner than it clears one, so the bias goes in first. */
+    const struct map input = step.input, result = step.result;
+    ptrdiff_t end = (ptrdiff_t)cell_count(&result) * result.pitch;
+    for (ptrdiff_t at = 0; at < end; at += result.pitch)
+        for (ptrdiff_t channel = 0; channel < result.pitch; channel += LANES)
+            store(result.values + at + channel, first_term(&step, at, channel));
+
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, cell_count(&result), result.pitch,
+                input.channels, 1, input.values, input.pitch, step.numbers.weights, result.pitch, 1,
+                result.values, result.pitch);
+
+    if (is_linear(&step))
+        return;
+    for (float *cell = result.values; cell < result.values + end; cell += result.pitch)
+        for (ptrdiff_t channel = 0; channel < result.pitch; channel += LANES)
+            store(cell + channel,
+                  activate(load(cell + channel), load(step.numbers.slopes + channel)));
+}
+
+/* Each weight is used once, so fetching them is much of the cost, and they are kept as bytes. */
+KERNEL void rows(const struct step step)
+{
+    const struct map input = step.input, result = step.result;
+    const float *words = step.numbers.weights;
+    memset(result.values, 0, (size_t)result.height * (size_t)result.pitch * sizeof(float));
+    for (int cell = 0; cell < cell_count(&input); cell++)
+        for (int source = 0; source < input.channels; source += WORD_BYTES, words += result.pitch) {
+            float *sums = cell_at(&result, cell / input.width, 0), values[WORD_BYTES];
+            UNROLLED
+            for (int byte = 0; byte < WORD_BYTES; byte++)
+                values[byte] = cell_at(&input, 0, cell)[source + byte] * step.layer.gain;
+            for (ptrdiff_t channel = 0; channel < result.pitch; channel += LANES) {
+                vector sum = load(sums + channel);
+                UNROLLED
+                for (int byte = 0; byte < WORD_BYTES; byte++)
+                    sum += values[byte] * signed_byte(load(words + channel), byte);
+                store(sums + channel, sum);
+            }
+        }
+}

@@ -1,0 +1,108 @@
+/* Every operation, written once. Each kernels_*.c compiles this for its own vectors. */
+#pragma once
+
+#include <math.h>
+#include <string.h>
+
+#include "vision/net/convolution.h"
+#include "vision/net/depthwise.h"
+#include "vision/net/vector.h"
+
+KERNEL void pixels(const struct step step)
+{
+    const struct map result = step.result;
+    float gain = step.layer.gain, offset = step.layer.offset;
+    int run = (result.width - 2) * COLOURS;
+    memset(result.values, 0, (size_t)cell_count(&result) * COLOURS * sizeof(float));
+    for (int row = 0; row < result.height - 2; row++) {
+        const uint8_t *from = step.rgb + row * run;
+        float *to = cell_at(&result, row + 1, 1);
+#pragma omp simd
+        for (int at = 0; at < run; at++)
+            to[at] = (float)from[at] * gain + offset;
+    }
+}
+
+KERNEL void constant(const struct step step)
+{
+    memcpy(step.result.values, step.numbers.bias, (size_t)step.result.pitch * sizeof(float));
+}
+
+KERNEL void max_pool(const struct step step)
+{
+    const struct map input = step.input, result = step.result;
+    for (int row = 0; row < result.height; row++)
+        for (int column = 0; column < result.width; column++) {
+            const float *upper = cell_at(&input, 2 * row, 2 * column);
+            const float *lower = cell_at(&input, 2 * row + 1, 2 * column);
+            for (int at = 0; at < result.pitch; at += LANES)
+                store(cell_at(&result, row, column) + at,
+                      greater(greater(load(upper + at), load(upper + input.pitch + at)),
+                              greater(load(lower + at), load(lower + input.pitch + at))));
+        }
+}
+
+/* Fills each cell from the one that lies `shrink` times nearer to the corner. */
+INLINE void copy_cells(const struct step *step, int shrink)
+{
+    const struct map input = step->input, result = step->result;
+    for (int row = 0; row < result.height; row++)
+        for (int column = 0; column < result.width; column++)
+            memcpy(cell_at(&result, row, column), cell_at(&input, row / shrink, column / shrink),
+                   (size_t)result.pitch * sizeof(float));
+}
+
+KERNEL void enlarge(const struct step step)
+{
+    copy_cells(&step, 2);
+}
+
+KERNEL void output(const struct step step)
+{
+    copy_cells(&step, 1);
+}
+
+KERNEL void add(const struct step step)
+{
+    const struct map input = step.input, other = step.other, result = step.result;
+    for (int at = 0; at < cell_count(&result) * result.pitch; at += LANES)
+        store(result.values + at, load(input.values + at) + load(other.values + at));
+}
+
+KERNEL void scale(const struct step step)
+{
+    const struct map input = step.input, other = step.other, result = step.result;
+    for (int cell = 0; cell < cell_count(&result); cell++)
+        for (int at = 0; at < result.pitch; at += LANES)
+            store(cell_at(&result, 0, cell) + at,
+                  load(cell_at(&input, 0, cell) + at) * load(other.values + at));
+}
+
+KERNEL void sigmoid(const struct step step)
+{
+    const struct map input = step.input, result = step.result;
+    memset(result.values, 0, (size_t)cell_count(&result) * (size_t)result.pitch * sizeof(float));
+    for (int cell = 0; cell < cell_count(&result); cell++)
+        for (int at = 0; at < result.channels; at++)
+            cell_at(&result, 0, cell)[at] = 1 / (1 + expf(-cell_at(&input, 0, cell)[at]));
+}
+
+static void run(const struct step *step)
+{
+    static void (*const kernels[OPERATION_COUNT])(struct step) = {
+        [OP_PIXELS] = pixels,
+        [OP_PRODUCT] = product,
+        [OP_CONVOLUTION] = convolution,
+        [OP_DEPTHWISE] = depthwise,
+        [OP_COLLAPSE] = collapse,
+        [OP_ROWS] = rows,
+        [OP_CONSTANT] = constant,
+        [OP_MAX_POOL] = max_pool,
+        [OP_ENLARGE] = enlarge,
+        [OP_ADD] = add,
+        [OP_SCALE] = scale,
+        [OP_SIGMOID] = sigmoid,
+        [OP_OUTPUT] = output,
+    };
+    kernels[step->layer.operation](*step);
+}

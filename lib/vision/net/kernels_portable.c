@@ -1,0 +1,10 @@
+#define LANES 4
+#define TARGET
+#include "vision/net/kernels.h"
+
+static bool usable(void)
+{
+    return true;
+}
+
+const struct kernels kernels_portable = {usable, run};

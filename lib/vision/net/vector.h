@@ -1,0 +1,67 @@
+/* What kernels are written in. The including file defines LANES, the floats in a vector, and
+ * TARGET, the attribute that allows its instructions. */
+#pragma once
+
+#include "vision/net/step.h"
+
+typedef float vector __attribute__((vector_size(LANES * sizeof(float)), aligned(4), may_alias));
+typedef int32_t vector_bits __attribute__((vector_size(sizeof(vector))));
+typedef uint32_t vector_words __attribute__((vector_size(sizeof(vector))));
+
+/* Inlined, so that constant arguments unroll loops and arrays of vectors stay in registers. */
+#define INLINE static inline __attribute__((always_inline)) TARGET
+#define UNROLLED _Pragma("GCC unroll 32")
+
+/* Kernels take their step by value, so that the compiler knows that no store changes it. */
+#define KERNEL static TARGET
+
+INLINE vector load(const float *from)
+{
+    return *(const vector *)from;
+}
+
+INLINE void store(float *to, vector value)
+{
+    *(vector *)to = value;
+}
+
+INLINE vector negative_part(vector value)
+{
+    vector_bits bits = (vector_bits)value;
+    return (vector)(bits & (bits >> 31));
+}
+
+/* PReLU. A slope of 0 makes it ReLU, and a slope of 1 leaves the value alone. */
+INLINE vector activate(vector value, vector slope)
+{
+    return value + negative_part(value) * (slope - 1);
+}
+
+INLINE vector greater(vector one, vector another)
+{
+    vector_bits first = one > another;
+    return (vector)(((vector_bits)one & first) | ((vector_bits)another & ~first));
+}
+
+/* One of the four bytes in each lane, as a number. */
+INLINE vector signed_byte(vector words, int byte)
+{
+    vector_bits topmost = (vector_bits)((vector_words)words << (24 - 8 * byte));
+    return __builtin_convertvector(topmost >> 24, vector);
+}
+
+INLINE float *cell_at(const struct map *map, ptrdiff_t row, ptrdiff_t column)
+{
+    return map->values + (row * map->width + column) * map->pitch;
+}
+
+INLINE int cell_count(const struct map *map)
+{
+    return map->height * map->width;
+}
+
+/* The last tile of a row steps back over cells already done, rather than be ragged. */
+INLINE int tile_start(int next, int cells, int width)
+{
+    return next + cells <= width ? next : width - cells;
+}

@@ -1,0 +1,74 @@
+/* What a worker that has been taken over can still do. */
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/uvcvideo.h>
+#include <linux/videodev2.h>
+#include <signal.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/base/memory.h"
+#include "enrolld/worker/sandbox.h"
+#include "tests/support/testing.h"
+
+enum { CAMERA = 20, NOBODY = 65534, REACHED = 0, REFUSED = 1, NOT_SEALED = 2, KILLED = 3 };
+
+/* Makes one system call in the sandbox, with /dev/null standing in for the camera. */
+static int fate_of(long number, long first, long second, long third, long fourth)
+{
+    pid_t child = fork();
+    if (child == 0) {
+        struct error error;
+        dup2(open("/dev/null", O_RDWR), CAMERA);
+        if (!sandbox_drop_privileges(NOBODY, NOBODY, 5, &error) || !sandbox_seal(CAMERA, &error))
+            _exit(NOT_SEALED);
+        bool refused =
+            syscall(number, first, second, third, fourth, -1L, 0L) < 0 && errno == EACCES;
+        syscall(SYS_exit_group, refused ? REFUSED : REACHED);
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    return WIFSIGNALED(status) && WTERMSIG(status) == SIGSYS ? KILLED : WEXITSTATUS(status);
+}
+
+static void it_can_take_frames_and_memory(void **state)
+{
+    (void)state;
+    assert_int_equal(fate_of(SYS_ioctl, CAMERA, (long)VIDIOC_DQBUF, 0, 0), REACHED);
+    assert_int_equal(fate_of(SYS_mmap, 0, 4096, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS), REACHED);
+}
+
+static void it_has_no_file_system(void **state)
+{
+    (void)state;
+    assert_int_equal(fate_of(SYS_openat, AT_FDCWD, (long)"/etc/passwd", O_RDONLY, 0), REFUSED);
+    assert_int_equal(fate_of(SYS_statx, AT_FDCWD, (long)"/etc/passwd", 0, 0), REFUSED);
+    assert_int_equal(fate_of(SYS_write, CAMERA, (long)"x", 1, 0), REFUSED);
+}
+
+static void anything_else_kills_it(void **state)
+{
+    (void)state;
+    const long calls[] = {SYS_socket, SYS_connect,  SYS_execve,   SYS_clone,
+                          SYS_kill,   SYS_ptrace,   SYS_mprotect, SYS_prctl,
+                          SYS_setuid, SYS_unlinkat, SYS_openat2,  SYS_io_uring_setup};
+    for (size_t i = 0; i < COUNT_OF(calls); i++)
+        assert_int_equal(fate_of(calls[i], INT32_MAX, 0, 0, 0), KILLED);
+    assert_int_equal(fate_of(SYS_mmap, 0, 4096, PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS), KILLED);
+    assert_int_equal(fate_of(SYS_ioctl, CAMERA, (long)UVCIOC_CTRL_QUERY, 0, 0), KILLED);
+    assert_int_equal(fate_of(SYS_ioctl, CAMERA, (long)VIDIOC_S_CTRL, 0, 0), KILLED);
+    assert_int_equal(fate_of(SYS_ioctl, CAMERA + 1, (long)VIDIOC_DQBUF, 0, 0), KILLED);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_can_take_frames_and_memory),
+        cmocka_unit_test(it_has_no_file_system),
+        cmocka_unit_test(anything_else_kills_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

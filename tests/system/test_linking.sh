@@ -1,0 +1,39 @@
+#!/bin/bash
+# What each program may load.
+source tests/support/story.sh
+
+# The libraries that a file asks for itself, less the sanitisers' in a sanitised build.
+needs() { objdump -p "$1" | awk '$1 == "NEEDED" && $2 !~ /san\.so|^ld-/ { sub(/\.so.*/, "", $2); print $2 }' | sort | xargs; }
+
+the_module_needs_only_libpam_and_libc() {
+    exits 0 needs "$WMLRC_BUILD/pam_wmlrc.so"
+    [[ $said == "libc libpam" ]] || fail "$said"
+}
+
+the_module_exports_only_its_entry_points() {
+    exits 0 nm -D --defined-only --format=just-symbols "$WMLRC_BUILD/pam_wmlrc.so"
+    [[ $said == $'pam_sm_authenticate\npam_sm_setcred' ]] || fail "$said"
+}
+
+the_module_leaves_its_host_alone() {
+    exits 0 nm -D --undefined-only --format=just-symbols "$WMLRC_BUILD/pam_wmlrc.so"
+    says pam_get_user
+    for name in stdout stderr puts openlog sigaction signal@ pthread_create fork getenv errx; do
+        never_says "$name"
+    done
+}
+
+the_service_cannot_read_a_picture() {
+    exits 0 needs "$WMLRC_BUILD/enrolld"
+    [[ $said == "libc libconfig libm libsystemd libwmlrc-core libxxhash" ]] || fail "$said"
+}
+
+the_worker_has_the_serial_openblas() {
+    exits 0 ldd "$WMLRC_BUILD/wmlrc-worker"
+    says openblas-serial/
+    never_says openblas-pthread/
+}
+
+tell the_module_needs_only_libpam_and_libc the_module_exports_only_its_entry_points \
+    the_module_leaves_its_host_alone the_service_cannot_read_a_picture \
+    the_worker_has_the_serial_openblas

@@ -1,0 +1,108 @@
+#include <string.h>
+#include <sys/stat.h>
+
+#include "common/base/memory.h"
+#include "common/settings/settings.h"
+#include "tests/support/testing.h"
+
+static struct settings settings;
+static struct error error;
+
+static bool load(const char *text)
+{
+    write_text(scratch("wmlrc.conf"), text);
+    assert_int_equal(chmod(scratch("wmlrc.conf"), 0644), 0);
+    return settings_load(scratch("wmlrc.conf"), &settings, &error);
+}
+
+static void an_empty_file_gives_the_safe_defaults(void **state)
+{
+    (void)state;
+    assert_true(load(""));
+    assert_string_equal(settings.socket, "/run/wmlrc/socket");
+    assert_string_equal(settings.models, "/var/lib/wmlrc");
+    assert_string_equal(settings.camera.device, "");
+    assert_true(settings.timeout == 4 && settings.level == LEVEL_STANDARD);
+    assert_true(settings.refuse.photos && settings.refuse.remote &&
+                settings.refuse.locked_accounts);
+}
+
+static void every_setting_is_read_as_people_write_it(void **state)
+{
+    (void)state;
+    assert_true(
+        load("\xef\xbb\xbf# saved on Windows\r\n\r\nsocket = \"/s\"\r\nmodels: \"m\";\r\n"
+             "networks = \"/n\"; security = \"strict\"; timeout = 7;\r\n"
+             "camera = { device = \"/dev/video2\"; rotate = 270; };\r\n"
+             "mask = { allow = FALSE; }; sunglasses = { threshold = 0.75; }; bare = { };\r\n"
+             "refuse = { photos = false; remote = false; locked_accounts = false; }\r\n"
+             "# and no newline at the end"));
+    assert_string_equal(settings.socket, "/s");
+    assert_string_equal(settings.models, scratch("m"));
+    assert_string_equal(settings.networks, "/n");
+    assert_string_equal(settings.camera.device, "/dev/video2");
+    assert_true(settings.timeout == 7 && settings.camera.turns == 3);
+    assert_true(!settings.covers[COVER_MASK].allow && settings.covers[COVER_BARE].allow);
+    assert_false(settings.refuse.photos || settings.refuse.remote ||
+                 settings.refuse.locked_accounts);
+    assert_true(settings_threshold(&settings, MATCHER_NETWORK, COVER_SUNGLASSES) == 0.75F);
+    assert_true(settings_threshold(&settings, MATCHER_NETWORK, COVER_BARE) >
+                match_threshold(MATCHER_NETWORK, LEVEL_STANDARD, COVER_BARE));
+}
+
+static void a_mistake_is_named_with_its_line(void **state)
+{
+    (void)state;
+    static const char *const mistakes[][2] = {
+        {"\ntimeuot = 4;", "line 2: there is no setting timeuot"},
+        {"camera = { devcie = \"auto\"; };", "no setting camera.devcie"},
+        {"mask = { treshold = 0.6; };", "no setting mask.treshold"},
+        {"timeout = 0;", "timeout must be a number from 0.5 to 120"},
+        {"timeout = 1e999;", "timeout must be a number"},
+        {"timeout = \"4\";", "timeout must be a number"},
+        {"mask = { threshold = 0.1; };", "mask.threshold must be a number from 0."},
+        {"security = \"lax\";", "security must be \"standard\" or \"strict\""},
+        {"camera = { rotate = 45; };", "camera.rotate must be"},
+        {"camera = \"auto\";", "camera must be a group"},
+        {"refuse = { photos = \"no\"; };", "refuse.photos must be true or false"},
+        {"models = \"\";", "models must be a path"},
+        {"timeout = 4; timeout = 5;", "duplicate"},
+        {"\n\ncamera = {", "line 4: syntax error"},
+        {"@include \"/etc/passwd\"\n", "include"},
+    };
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
+        assert_false(load(mistakes[i][0]));
+        assert_contains(error.text, mistakes[i][1]);
+        assert_contains(error.text, "wmlrc.conf");
+    }
+}
+
+static void a_file_that_cannot_be_trusted_or_read_is_refused(void **state)
+{
+    (void)state;
+    assert_true(load(""));
+    assert_int_equal(chmod(scratch("wmlrc.conf"), 0666), 0);
+    assert_false(settings_load(scratch("wmlrc.conf"), &settings, &error));
+    assert_contains(error.text, "another user could change it");
+    assert_false(settings_load(scratch("absent"), &settings, &error));
+    assert_false(settings_load(scratch("."), &settings, &error));
+
+    static char huge[100 * 1000];
+    memset(huge, ' ', sizeof huge - 1);
+    assert_false(load(huge));
+    assert_contains(error.text, "larger than");
+    write_file(scratch("wmlrc.conf"), "\xff\xfet\0i\0", 6);
+    assert_false(settings_load(scratch("wmlrc.conf"), &settings, &error));
+    assert_contains(error.text, "UTF-8");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_empty_file_gives_the_safe_defaults),
+        cmocka_unit_test(every_setting_is_read_as_people_write_it),
+        cmocka_unit_test(a_mistake_is_named_with_its_line),
+        cmocka_unit_test(a_file_that_cannot_be_trusted_or_read_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,88 @@
+#!/bin/bash
+# wmlrc eval verify.
+source tests/support/story.sh
+
+# Two people with three photos each to enrol; to probe, one of each, a stranger and a black frame.
+begin() {
+    need_faces
+    need_networks
+    cd "$scratch" || exit
+    ln -s "$WMLRC_FACES/gt" gt
+    printf 'ann\tgt/s01/0%d.jpg\n' 1 2 3 >enrol.tsv
+    printf 'bob\tgt/s03/0%d.jpg\n' 1 2 3 >>enrol.tsv
+    { printf 'P5 64 64 255\n'; head -c 4096 /dev/zero; } >black.pgm
+    printf '%s\t%s\n' ann gt/s01/07.jpg bob gt/s03/07.jpg eve gt/s04/07.jpg ann black.pgm >probe.tsv
+    : >wmlrc.conf
+}
+
+verify() { "$WMLRC_BUILD/wmlrc" --config wmlrc.conf eval verify "$@"; }
+verify_lists() { verify --enrol enrol.tsv --probe probe.tsv "$@"; }
+
+the_rates_the_scores_and_the_picture_agree() {
+    begin
+    exits 0 verify_lists --scores scores.tsv --svg scores.svg
+    says 'owners accepted    2 of 3: 66.7% (20.8 to 93.9)'
+    says 'false accepts      0 of 5: 0.0000% (0.0000 to 43.4'
+    exits 0 cut -f 1-4,6 --output-delimiter=' ' scores.tsv
+    [[ $said == 'probe person claimed cover accepted
+gt/s01/07.jpg ann ann bare 1
+gt/s01/07.jpg ann bob bare 0
+gt/s03/07.jpg bob ann bare 0
+gt/s03/07.jpg bob bob bare 1
+gt/s04/07.jpg eve ann bare 0
+gt/s04/07.jpg eve bob bare 0
+black.pgm ann ann none 0
+black.pgm ann bob none 0' ]] || fail "$said"
+    exits 0 cat scores.svg
+    says '0 of 4 strangers'
+    says '2 of 2 owners'
+}
+
+the_settings_are_obeyed() {
+    begin
+    exits 0 verify_lists --paint mask
+    says 'mask: 3 probes'
+    says 'accepted    2 of 3'
+    echo 'mask = { allow = false; };' >wmlrc.conf
+    exits 0 verify_lists --paint mask
+    says 'not allowed'
+    says 'accepted    0 of 3'
+    echo 'security = "strict"; bare = { threshold = 0.99; };' >wmlrc.conf
+    exits 0 verify_lists
+    says 'strict security'
+    says 'accepted    0 of 3'
+    echo "networks = \"$scratch\";" >wmlrc.conf
+    exits 2 verify_lists
+    says "$scratch/detector.weights"
+}
+
+a_person_without_a_usable_photo_admits_nobody() {
+    begin
+    printf 'eve\tblack.pgm\n' >>enrol.tsv
+    exits 0 verify_lists
+    says 'people left without a look: 1'
+    says 'accepted    2 of 4'
+    says 'accepts      0 of 8'
+}
+
+a_mistake_is_named_and_loses_nothing() {
+    begin
+    exits 2 verify --enrol enrol.tsv
+    says --probe
+    exits 2 verify_lists --paint hat
+    says 'mask or sunglasses'
+    exits 2 verify_lists --scores ./probe.tsv
+    says 'is one of the lists'
+    exits 2 verify_lists --svg absent/scores.svg
+    says 'cannot write absent/scores.svg'
+    exits 2 verify_lists --scores /dev/full
+    says 'No space left'
+    echo earlier >scores.tsv
+    echo rubbish >black.pgm
+    exits 2 verify_lists --scores scores.tsv
+    says black.pgm
+    [[ $(<scores.tsv) == earlier ]] || fail 'a failed run wiped the earlier scores'
+}
+
+tell the_rates_the_scores_and_the_picture_agree the_settings_are_obeyed \
+    a_person_without_a_usable_photo_admits_nobody a_mistake_is_named_and_loses_nothing

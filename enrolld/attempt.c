@@ -72,7 +72,7 @@ static bool choose_looks(struct attempt *attempt)
     for (uint32_t i = 0; i < attempt->model.look_count; i++) {
         const struct look *look = &attempt->model.looks[i];
         if (source_suits(&watch->source, look) &&
-            memcmp(look->maker, watch->greeting.makers[look->matcher], MAKER_SIZE) == 0)
+            memcmp(look->extractor, watch->greeting.extractors[look->matcher], EXTRACTOR_SIZE) == 0)
             rule_add_look(&attempt->rule, look);
     }
     return attempt->rule.look_count > 0 ||

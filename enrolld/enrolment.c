@@ -59,7 +59,8 @@ static bool warn_about(struct enrolment *enrolment, struct scorer *scorer)
     const struct look *look = &enrolment->look;
     unsigned compared = 0, alike = 0;
     for (const struct look *other = model->looks; other < model->looks + model->look_count; other++)
-        if (other->matcher == look->matcher && memcmp(other->maker, look->maker, MAKER_SIZE) == 0) {
+        if (other->matcher == look->matcher &&
+            memcmp(other->extractor, look->extractor, EXTRACTOR_SIZE) == 0) {
             compared++;
             alike += resembles(job, scorer, other);
         }

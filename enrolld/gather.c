@@ -247,7 +247,8 @@ bool gather_look(struct job *job, struct look *look)
     if (gathered) {
         samples_keep(gathering->candidates, gathering->count, look);
         text_copy(look->camera, sizeof look->camera, gathering->camera.device.identity);
-        memcpy(look->maker, gathering->watch.greeting.makers[look->matcher], MAKER_SIZE);
+        memcpy(look->extractor, gathering->watch.greeting.extractors[look->matcher],
+               EXTRACTOR_SIZE);
         look->enrolled_at = time(NULL);
         /* Only frames that are lit and grey turn it off: a dark or silent camera proves nothing. */
         bool grey = gathering->camera_lit && !gathering->camera_colour;

@@ -17,7 +17,7 @@ enum { PHOTO_SECONDS = 10 };
 /* What one matcher saw. It looks only once a look of its kind turns up. */
 struct view {
     bool taken;
-    uint8_t maker[MAKER_SIZE];
+    uint8_t extractor[EXTRACTOR_SIZE];
     size_t count;
     struct probe probes[RULE_RUN];
 };
@@ -71,7 +71,7 @@ static bool take_view(struct search *search, enum matcher matcher)
         if (search->last_sight == SIGHT_USABLE)
             probe_from_sighting(&view->probes[view->count++], &report->sighting);
     }
-    memcpy(view->maker, watch->greeting.makers[matcher], MAKER_SIZE);
+    memcpy(view->extractor, watch->greeting.extractors[matcher], EXTRACTOR_SIZE);
     going = going && !watch->failed;
     watch_end(watch);
     free(watch);
@@ -82,7 +82,7 @@ static bool take_view(struct search *search, enum matcher matcher)
 static float margin_of(const struct search *search, const struct look *look)
 {
     const struct view *view = &search->views[look->matcher];
-    if (view->count == 0 || memcmp(view->maker, look->maker, MAKER_SIZE) != 0)
+    if (view->count == 0 || memcmp(view->extractor, look->extractor, EXTRACTOR_SIZE) != 0)
         return 0;
     struct scorer *scorer = scorer_new(look);
     float margin = 1;

@@ -41,7 +41,7 @@ static bool open_finders(struct worker *worker, struct greeting *greeting)
             face_open(matcher, setup->networks, setup->options.photo, &greeting->error);
         if (!finder)
             return false;
-        memcpy(greeting->makers[matcher], face_maker(finder), MAKER_SIZE);
+        memcpy(greeting->extractors[matcher], face_extractor(finder), EXTRACTOR_SIZE);
         worker->finders[matcher] = finder;
     }
     return true;

@@ -31,7 +31,7 @@ struct greeting {
     uint32_t ready;        /* 1 once the sandbox is sealed */
     uint32_t status;       /* enum camera_status */
     uint32_t has_networks; /* 0 if it went without them */
-    uint8_t makers[MATCHER_COUNT][MAKER_SIZE];
+    uint8_t extractors[MATCHER_COUNT][EXTRACTOR_SIZE];
     struct error error;
 };
 

@@ -32,7 +32,7 @@ struct wmlrc_matcher {
 };
 
 struct wmlrc_face {
-    uint8_t maker[MAKER_SIZE];
+    uint8_t extractor[EXTRACTOR_SIZE];
     struct sighting sighting;
 };
 
@@ -75,7 +75,7 @@ static struct wmlrc_face *see(struct wmlrc_matcher *matcher, struct image *image
                               struct wmlrc_error *error)
 {
     struct wmlrc_face *face = allocate(1, sizeof *face);
-    memcpy(face->maker, face_maker(matcher->finder), MAKER_SIZE);
+    memcpy(face->extractor, face_extractor(matcher->finder), EXTRACTOR_SIZE);
     struct face_options options = {.turns = FACE_TURNS_AUTO, .enrolling = true};
     face_see(matcher->finder, image, options, &face->sighting);
     image_free(image);
@@ -138,7 +138,7 @@ static size_t choose_candidates(struct wmlrc_face *const *faces, size_t count,
         return FAIL(error, "a look takes at most %d faces, not %zu", CANDIDATES_MAX, count);
     size_t good = 0;
     for (size_t i = 0; i < count; i++) {
-        if (memcmp(faces[i]->maker, faces[0]->maker, MAKER_SIZE) != 0)
+        if (memcmp(faces[i]->extractor, faces[0]->extractor, EXTRACTOR_SIZE) != 0)
             return FAIL(error, "the faces come from different methods or networks");
         if (!wmlrc_face_flaw(faces[i]))
             candidates[good++] = faces[i]->sighting;
@@ -162,7 +162,7 @@ struct wmlrc_look *wmlrc_look_enrol(struct wmlrc_face *const *faces, size_t coun
     if (good > 0) {
         look = allocate(1, sizeof *look);
         samples_keep(candidates, good, &look->look);
-        memcpy(look->look.maker, faces[0]->maker, MAKER_SIZE);
+        memcpy(look->look.extractor, faces[0]->extractor, EXTRACTOR_SIZE);
         look->scorer = scorer_new(&look->look);
     }
     free(candidates);
@@ -183,7 +183,7 @@ bool wmlrc_look_score(struct wmlrc_look *look, const struct wmlrc_face *face,
     *score = (struct wmlrc_score){0};
     if ((unsigned)security >= LEVEL_COUNT)
         return pass_on(&(struct error){"the security is WMLRC_STANDARD or WMLRC_STRICT"}, error);
-    if (memcmp(face->maker, look->look.maker, MAKER_SIZE) != 0)
+    if (memcmp(face->extractor, look->look.extractor, EXTRACTOR_SIZE) != 0)
         return pass_on(&(struct error){"the look comes from another method or network"}, error);
 
     struct probe probe;

@@ -28,7 +28,7 @@ struct look {
     char camera[LOOK_CAMERA_SIZE]; /* its identity; empty while the look is bound to none */
     struct camera_mode mode;
     enum spectrum spectrum;
-    uint8_t maker[MAKER_SIZE];
+    uint8_t extractor[EXTRACTOR_SIZE];
     enum matcher matcher;
     int64_t enrolled_at; /* seconds since 1970 */
     bool photo_check;

@@ -29,7 +29,7 @@ static uint8_t *put_look(uint8_t *at, const struct look *look)
     uint32_t length = sample_length(look);
     at = mempcpy(at, look->label, sizeof look->label);
     at = mempcpy(at, look->camera, sizeof look->camera);
-    at = mempcpy(at, look->maker, sizeof look->maker);
+    at = mempcpy(at, look->extractor, sizeof look->extractor);
     at = put_u32(at, look->matcher);
     at = mempcpy(at, &look->enrolled_at, sizeof look->enrolled_at);
     at = put_u32(at, look->photo_check);
@@ -61,7 +61,7 @@ static bool take_look(struct cursor *cursor, struct look *look)
 {
     cursor_copy(cursor, look->label, sizeof look->label);
     cursor_copy(cursor, look->camera, sizeof look->camera);
-    cursor_copy(cursor, look->maker, sizeof look->maker);
+    cursor_copy(cursor, look->extractor, sizeof look->extractor);
     uint32_t matcher = cursor_u32(cursor);
     cursor_copy(cursor, &look->enrolled_at, sizeof look->enrolled_at);
     look->photo_check = cursor_u32(cursor) != 0;

@@ -41,7 +41,7 @@ enum {
     PIXEL_MODULE_SIZE = PIXEL_EDGE_VALUES + PIXEL_BINS,
     SIGHTING_MODULES_MAX = 16,
     SIGHTING_VALUES = 4096,
-    MAKER_SIZE = 32, /* bytes in the hash of whatever made the values */
+    EXTRACTOR_SIZE = 32, /* bytes in the hash that names a feature extractor */
 };
 
 /* In pixels. */

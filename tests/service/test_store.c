@@ -33,7 +33,7 @@ static void make_model(uint32_t looks, int length)
         struct look *look = &model.looks[i];
         text_copy(look->label, sizeof look->label, path_of("look %u", i));
         text_copy(look->camera, sizeof look->camera, path_of("camera %u", i));
-        memset(look->maker, (int)i + 1, sizeof look->maker);
+        memset(look->extractor, (int)i + 1, sizeof look->extractor);
         look->matcher = i % 2;
         look->enrolled_at = 5000000000 + i;
         look->photo_check = i % 2 == 0;

@@ -43,8 +43,8 @@ static void tell_lies(const struct script *script)
 {
     enum lie lie = script->lie;
     struct greeting greeting = {.ready = 1};
-    memcpy(greeting.makers[MATCHER_NETWORK], script->look.maker,
-           MAKER_SIZE - (lie == OTHER_NETWORK));
+    memcpy(greeting.extractors[MATCHER_NETWORK], script->look.extractor,
+           EXTRACTOR_SIZE - (lie == OTHER_NETWORK));
     static struct {
         struct report report;
         char extra[4];

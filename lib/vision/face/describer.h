@@ -16,7 +16,7 @@ struct describer {
     void *(*open)(const char *networks, struct error *error);
     void (*close)(void *state);
     void (*warm)(void *state); /* may be NULL */
-    const uint8_t *(*maker)(const void *state);
+    const uint8_t *(*extractor)(const void *state);
 
     /* The main face that is roughly upright, if there is one. */
     bool (*find)(void *state, const struct image *frame, struct place *place);

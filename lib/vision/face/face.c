@@ -80,9 +80,9 @@ void face_warm(struct face_finder *finder)
         photo_check_warm(finder->photo_check);
 }
 
-const uint8_t *face_maker(const struct face_finder *finder)
+const uint8_t *face_extractor(const struct face_finder *finder)
 {
-    return finder->describer->maker(finder->state);
+    return finder->describer->extractor(finder->state);
 }
 
 const float *face_stage_seconds(const struct face_finder *finder)

@@ -30,8 +30,8 @@ bool face_can_check_photos(const char *networks);
 /* Does the first frame's page faults now: worth calling while a camera wakes. */
 void face_warm(struct face_finder *finder);
 
-/* MAKER_SIZE bytes. Values can be compared only with values of the same maker. */
-const uint8_t *face_maker(const struct face_finder *finder);
+/* EXTRACTOR_SIZE bytes. Values can be compared only with values of the same extractor. */
+const uint8_t *face_extractor(const struct face_finder *finder);
 
 /* Fills the whole sighting, from a frame of any size, grey or RGB. */
 void face_see(struct face_finder *finder, const struct image *frame, struct face_options options,

@@ -47,7 +47,7 @@ static void warm(void *state)
     net_warm(networks->recogniser);
 }
 
-static const uint8_t *maker(const void *state)
+static const uint8_t *extractor(const void *state)
 {
     return net_hash(((const struct networks *)state)->recogniser);
 }
@@ -125,7 +125,7 @@ const struct describer network_describer = {
     .open = open_networks,
     .close = close_networks,
     .warm = warm,
-    .maker = maker,
+    .extractor = extractor,
     .find = find,
     .align = align,
     .describe = describe,

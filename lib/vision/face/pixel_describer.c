@@ -16,7 +16,7 @@ static const float least_face = 0.3F, clear_face = 0.6F, upright_face = 0.75F;
 static const float covered = 0.5F, doubtfully_bare = 0.35F;
 
 /* Names the layout and meaning of the values, and changes with them. */
-static const uint8_t maker[MAKER_SIZE] = "wmlrc pixel cells, version 1";
+static const uint8_t extractor[EXTRACTOR_SIZE] = "wmlrc pixel cells, version 1";
 
 struct pixel_state {
     const struct pixel_gauges *gauges;
@@ -45,10 +45,10 @@ static void close_state(void *state)
     free(state);
 }
 
-static const uint8_t *maker_of(const void *state)
+static const uint8_t *extractor_of(const void *state)
 {
     (void)state;
-    return maker;
+    return extractor;
 }
 
 static bool find(void *state, const struct image *frame, struct place *place)
@@ -115,7 +115,7 @@ static void describe(void *state, const struct image *frame, const struct place 
 const struct describer pixel_describer = {
     .open = open_state,
     .close = close_state,
-    .maker = maker_of,
+    .extractor = extractor_of,
     .find = find,
     .align = align,
     .sure = upright_face,

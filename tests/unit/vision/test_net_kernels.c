@@ -39,9 +39,9 @@ static float *random_floats(int count)
 }
 
 /* Its padding is random too, and must have no effect. */
-static struct map random_map(enum operation maker, int height, int width, int channels)
+static struct map random_map(enum operation extractor, int height, int width, int channels)
 {
-    int pitch = layer_pitch(&(struct layer){.operation = (int32_t)maker, .channels = channels});
+    int pitch = layer_pitch(&(struct layer){.operation = (int32_t)extractor, .channels = channels});
     return (struct map){height, width, channels, pitch, random_floats(height * width * pitch)};
 }
 
@@ -118,10 +118,10 @@ static struct step random_step(enum operation operation)
 {
     int height = up_to(TALLEST), width = up_to(WIDEST), channels = up_to(MOST_CHANNELS);
     int rows = height, columns = width, sources = channels, kernel = 1, stride = 1;
-    enum operation maker = OP_CONVOLUTION;
+    enum operation extractor = OP_CONVOLUTION;
     bool mixes = operation == OP_PRODUCT || operation == OP_CONVOLUTION;
     if (operation == OP_CONVOLUTION && up_to(2) == 1) {
-        maker = OP_PIXELS, sources = COLOURS, kernel = 1 + up_to(3), stride = up_to(2);
+        extractor = OP_PIXELS, sources = COLOURS, kernel = 1 + up_to(3), stride = up_to(2);
         rows = (height - 1) * stride + kernel;
         columns = (width - 1) * stride + kernel + up_to(stride) - 1;
     } else if (mixes) {
@@ -145,7 +145,7 @@ static struct step random_step(enum operation operation)
     struct step step = {
         .layer = {(int32_t)operation, .channels = channels, .kernel = kernel, .stride = stride,
                   .gain = 0.01F, .offset = -1},
-        .input = random_map(maker, rows, columns, sources),
+        .input = random_map(extractor, rows, columns, sources),
         .result = random_map(operation, height, width, channels),
     };
     if (operation == OP_SCALE)

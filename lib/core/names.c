@@ -12,6 +12,7 @@ const char *const sight_names[] = {
     [SIGHT_DARK] = "too dark",
     [SIGHT_HIDDEN] = "mask and sunglasses together",
     [SIGHT_USABLE] = "usable",
+    [SIGHT_FOLLOWED] = "followed",
 };
 
 const char *const flaw_names[] = {
@@ -23,4 +24,5 @@ const char *const flaw_names[] = {
     [FLAW_BLURRED] = "blurred",
     [FLAW_NOISY] = "too noisy",
     [FLAW_UNCLEAR] = "the face is not clear",
+    [FLAW_TWO_FACES] = "there are two faces",
 };

@@ -1,6 +1,7 @@
 /* What was seen in one frame. Plain types: all that lib/vision hands to the core. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum matcher { MATCHER_NETWORK, MATCHER_PIXELS, MATCHER_COUNT };
@@ -12,6 +13,7 @@ enum sight {
     SIGHT_DARK,   /* the face, or without one the frame, has too little light */
     SIGHT_HIDDEN, /* mask and sunglasses together */
     SIGHT_USABLE,
+    SIGHT_FOLLOWED, /* the face was tracked but not described, so there is nothing to score */
     SIGHT_COUNT
 };
 
@@ -25,6 +27,7 @@ enum flaw {
     FLAW_BLURRED,
     FLAW_NOISY,
     FLAW_UNCLEAR,
+    FLAW_TWO_FACES, /* a second face is nearly as large */
     FLAW_COUNT
 };
 
@@ -57,7 +60,17 @@ struct sighting {
     uint32_t flaw;    /* enum flaw */
     uint32_t turns;   /* the quarter turns clockwise that set the frame upright */
     struct box box;   /* the face in the upright frame; empty without one */
-    float photo;      /* the photo check's score: higher is more like a live face */
+    float share;      /* the box's width over the frame's shorter side */
+    float rival;      /* the width of the widest other face over this one's; 0 without one */
+    /* Sightings with the same number show one face, followed from frame to frame without a break.
+     * Numbers only rise, and each matcher has its own. 0 without a face, and for a single photo. */
+    uint32_t track;
+    float depth; /* how much of the face's motion in this track no sheet of paper could make */
+    float angle; /* how far the head has turned in this track, in degrees */
+    float photo; /* the photo check's score: higher is more like a live face */
     /* The raw module vectors, one after another, then zeros. No learned table has touched them. */
     float values[SIGHTING_VALUES];
 };
+
+/* Whether every member is in its range. Nothing else may be believed of a worker's sighting. */
+bool sighting_is_sane(const struct sighting *sighting);

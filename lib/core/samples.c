@@ -7,6 +7,8 @@
 #include "common/base/memory.h"
 #include "core/method.h"
 
+static const float same_person_masked = 0.38F;
+
 struct likeness {
     float of[CANDIDATES_MAX][CANDIDATES_MAX];
 };
@@ -102,22 +104,60 @@ bool samples_is_new_view(const struct sighting *taken, size_t count, const struc
     return true;
 }
 
-/* From the first on, always the candidate that is least like any that is kept. */
-void samples_keep(const struct sighting *candidates, size_t count, struct look *look)
+/* Fills `chosen` with up to `most` indices and returns how many: the first candidate, and then
+ * always the one that is least like any chosen so far. */
+static uint32_t choose_varied(const struct sighting *candidates, size_t count, size_t most,
+                              size_t *chosen)
 {
     struct likeness *likeness = likeness_among(candidates, count);
-    float nearest[CANDIDATES_MAX] = {0}, photo_sum = 0;
-    look->matcher = candidates->matcher;
-    look->sample_count = 0;
-    while (look->sample_count < count && look->sample_count < match_samples_max(look->matcher)) {
+    float nearest[CANDIDATES_MAX] = {0};
+    uint32_t kept = 0;
+    while (kept < count && kept < most) {
         size_t next = 0;
         for (size_t i = 0; i < count; i++)
             next = nearest[i] < nearest[next] ? i : next;
         for (size_t i = 0; i < count; i++)
             nearest[i] = i == next ? INFINITY : fmaxf(nearest[i], likeness->of[next][i]);
-        memcpy(look->samples[look->sample_count++], candidates[next].values, sizeof *look->samples);
-        photo_sum += candidates[next].photo;
+        chosen[kept++] = next;
+    }
+    free(likeness);
+    return kept;
+}
+
+void samples_keep(const struct sighting *candidates, size_t count, struct look *look)
+{
+    size_t chosen[LOOK_SAMPLES_MAX];
+    float photo_sum = 0;
+    look->matcher = candidates->matcher;
+    look->sample_count = choose_varied(candidates, count, match_samples_max(look->matcher), chosen);
+    for (uint32_t i = 0; i < look->sample_count; i++) {
+        memcpy(look->samples[i], candidates[chosen[i]].values, sizeof *look->samples);
+        photo_sum += candidates[chosen[i]].photo;
     }
     look->photo_baseline = photo_sum / (float)look->sample_count;
-    free(likeness);
+}
+
+bool samples_is_own_masked(const struct look *look, const struct sighting *sighting)
+{
+    if (look->matcher != MATCHER_NETWORK || sighting->matcher != MATCHER_NETWORK ||
+        sighting->cover != COVER_MASK)
+        return false;
+    struct look *bare = allocate(1, sizeof *bare);
+    *bare = *look;
+    bare->masked_count = 0;
+    struct probe probe;
+    probe_from_sighting(&probe, sighting);
+    struct scorer *scorer = scorer_new(bare);
+    bool own = scorer_score(scorer, &probe).value > same_person_masked;
+    scorer_free(scorer);
+    free(bare);
+    return own;
+}
+
+void samples_keep_masked(const struct sighting *candidates, size_t count, struct look *look)
+{
+    size_t chosen[LOOK_MASKED_MAX];
+    look->masked_count = choose_varied(candidates, count, LOOK_MASKED_MAX, chosen);
+    for (uint32_t i = 0; i < look->masked_count; i++)
+        memcpy(look->masked[i], candidates[chosen[i]].values, sizeof *look->masked);
 }

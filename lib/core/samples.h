@@ -15,3 +15,11 @@ bool samples_is_new_view(const struct sighting *taken, size_t count, const struc
 
 /* Fills the look's matcher, samples and photo baseline with the most varied candidates. */
 void samples_keep(const struct sighting *candidates, size_t count, struct look *look);
+
+/* Whether a usable sighting shows the look's own person behind a mask. It is compared with the bare
+ * samples alone, and more leniently than at a login: those who need masked samples most are those
+ * whom their bare ones fail. Always false for a pixel look, which cannot use masked samples. */
+bool samples_is_own_masked(const struct look *look, const struct sighting *sighting);
+
+/* Replaces the look's masked samples with the most varied of at least one candidate. */
+void samples_keep_masked(const struct sighting *candidates, size_t count, struct look *look);

@@ -126,6 +126,28 @@ static void the_most_varied_candidates_are_kept(void **state)
     assert_float_equal(look.photo_baseline, VARIED, 1e-4);
 }
 
+static struct sighting masked_photo_of(uint64_t person)
+{
+    struct sighting sighting = photo_of(person, 0.5F);
+    sighting.cover = COVER_MASK;
+    return sighting;
+}
+
+static void masked_samples_vouch_for_nobody(void **state)
+{
+    (void)state;
+    enrol(1);
+    struct sighting owner = masked_photo_of(1), bare = photo_of(1, 0.5F);
+    for (int i = 0; i <= LOOK_MASKED_MAX; i++)
+        candidates[i] = masked_photo_of(2);
+    samples_keep_masked(candidates, LOOK_MASKED_MAX + 1, &look);
+    assert_int_equal(look.masked_count, LOOK_MASKED_MAX);
+    assert_true(samples_is_own_masked(&look, &owner));
+    assert_false(samples_is_own_masked(&look, &bare));
+    assert_false(samples_is_own_masked(&look, &candidates[0]));
+    look.masked_count = 0;
+}
+
 static void a_lively_look_raises_the_photo_threshold(void **state)
 {
     (void)state;
@@ -144,6 +166,7 @@ int main(void)
         cmocka_unit_test(thresholds_rise_from_the_floor_to_strict),
         cmocka_unit_test(the_smaller_group_is_the_strangers_in_any_proportion),
         cmocka_unit_test(the_most_varied_candidates_are_kept),
+        cmocka_unit_test(masked_samples_vouch_for_nobody),
         cmocka_unit_test(a_lively_look_raises_the_photo_threshold),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

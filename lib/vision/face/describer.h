@@ -9,6 +9,8 @@ struct place {
     struct box box;     /* about brow to chin: the photo check crops around it */
     struct affine pose; /* takes a point of the matcher's aligned face into the frame */
     float confidence;   /* above 0; that this is a face, and the right way up */
+    float share, rival; /* as in a sighting; find() or align() sets them */
+    uint32_t track;     /* as in a sighting; set by the face finder, for describe() */
 };
 
 /* `state` is whatever open() returned. Frames are grey or RGB, of any size. */
@@ -24,7 +26,8 @@ struct describer {
     /* Improves the pose, and perhaps the confidence. */
     void (*align)(void *state, const struct image *frame, struct place *place);
 
-    /* Fills in sight, cover and values, and when enrolling the flaw. They start as zeros. */
+    /* Fills in sight, cover and values, and when enrolling the flaw. They start as zeros.
+     * The sight may be SIGHT_FOLLOWED while frames of one track are still being averaged. */
     void (*describe)(void *state, const struct image *frame, const struct place *place,
                      bool enrolling, struct sighting *sighting);
 

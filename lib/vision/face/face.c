@@ -28,6 +28,8 @@ struct face_finder {
     int winning_turns;
     float enough; /* certainty to keep them */
     struct tracker tracker;
+    uint32_t track; /* 0 outside a video */
+    struct box last_box;
     double stage_start;
     float seconds[STAGE_COUNT];
 };
@@ -127,14 +129,27 @@ static struct view locate(struct face_finder *finder, const struct image *frame,
     return view;
 }
 
+static uint32_t track_number(struct face_finder *finder, struct box box)
+{
+    struct box last = finder->last_box;
+    finder->last_box = box;
+    if (finder->track && !(hypotf(box.x - last.x, box.y - last.y) < last.width / 4))
+        finder->track++;
+    return finder->track;
+}
+
 /* Fills the sighting, less its photo score, and settles the view's certainty. */
 static void describe(struct face_finder *finder, const struct image *frame, bool enrolling,
                      struct view *view, struct sighting *sighting)
 {
     const struct describer *describer = finder->describer;
-    *sighting = (struct sighting){
-        .matcher = finder->matcher, .turns = (uint32_t)view->turns, .box = view->place.box};
+    *sighting = (struct sighting){.matcher = finder->matcher,
+                                  .turns = (uint32_t)view->turns,
+                                  .box = view->place.box,
+                                  .share = view->place.share,
+                                  .rival = view->place.rival};
     if (view->place.confidence > 0) {
+        sighting->track = view->place.track = track_number(finder, view->place.box);
         describer->describe(finder->state, view_image(view, frame), &view->place, enrolling,
                             sighting);
         view->certainty =
@@ -179,6 +194,8 @@ void face_see(struct face_finder *finder, const struct image *frame, struct face
         finder->winning_turns = 0;
         finder->enough = finder->describer->sure;
     }
+    if (!options.video || !finder->track)
+        finder->track = options.video;
     bool automatic = options.turns == FACE_TURNS_AUTO;
     struct view view = locate(finder, frame, automatic ? finder->winning_turns : options.turns);
     describe(finder, frame, options.enrolling, &view, sighting);

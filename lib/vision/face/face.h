@@ -12,6 +12,7 @@ struct face_options {
     bool enrolling; /* the sighting will be a sample: also judge its flaw */
     bool photo;     /* also give the photo check's score; the finder must have been opened for it */
     bool video;     /* this frame follows the last one, so the face may be where it was */
+    bool nod;       /* in a video, also measure depth, and describe only some of the frames */
 };
 
 enum face_stage { STAGE_FIND, STAGE_ALIGN, STAGE_DESCRIBE, STAGE_PHOTO, STAGE_COUNT };

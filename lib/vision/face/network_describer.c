@@ -57,7 +57,8 @@ static bool find(void *state, const struct image *frame, struct place *place)
     struct detection found;
     if (!detect_in_frame(((struct networks *)state)->detector, frame, &found))
         return false;
-    *place = (struct place){found.box, pose_from_landmarks(found.landmarks), found.score};
+    *place = (struct place){
+        .box = found.box, .pose = pose_from_landmarks(found.landmarks), .confidence = found.score};
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "core/names.h"
 #include "eval/command.h"
 #include "eval/output.h"
+#include "eval/unenrolled.h"
 #include "eval/verifier.h"
 
 enum { ENROL = 256, PROBE, MATCHER, PAINT, SCORES, SVG };
@@ -118,7 +119,7 @@ static void print_report(const struct verifier_task *task, const struct verifica
         print_rate(result->accepted[claimant], claimant);
 }
 
-/* Gathered in a temporary file, so that a run that fails leaves the last one's output alone. */
+/* Written to a temporary file, so that a run that fails leaves the last one's output alone. */
 struct output {
     const char *path; /* NULL if it is not wanted */
     FILE *draft;
@@ -167,6 +168,8 @@ int command_eval_verify(const char *config_path, int argc, char **argv)
                  list_load(request.enrol, &enrolled, &error) &&
                  list_load(request.probe, &probes, &error) &&
                  output_open(&request, &scores, &error) && output_open(&request, &svg, &error);
+    if (ready)
+        warn_of_unenrolled(&probes, request.probe, &enrolled, "strangers'");
     struct verifier_task task = {&settings, request.matcher, &enrolled,
                                  &probes,   request.painted, scores.draft};
     struct verification result;

@@ -7,6 +7,7 @@
 #include "eval/command.h"
 #include "eval/identify/report.h"
 #include "eval/output.h"
+#include "eval/unenrolled.h"
 #include "vision/image/codec.h"
 
 struct experiment {
@@ -20,14 +21,7 @@ struct experiment {
 static void warn_of_gaps(const struct experiment *experiment, const struct face_set *set,
                          const char *path)
 {
-    const struct list *enrolled = &experiment->enrolled.list;
-    size_t strangers = 0;
-    for (size_t i = 0; i < set->list.count; i++)
-        strangers +=
-            list_find_person(enrolled, set->list.photos[i].person) == enrolled->people_count;
-    if (strangers > 0)
-        complain("%s: %zu photos show people who are not enrolled, and count as wrong", path,
-                 strangers);
+    warn_of_unenrolled(&set->list, path, &experiment->enrolled.list, "wrong");
     if (set->faceless > 0)
         complain("%s: the cascades find no face in %zu of %zu photos, which the papers' methods "
                  "%s; if they are cropped faces, add --cropped",

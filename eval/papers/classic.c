@@ -86,6 +86,8 @@ bool classic_learn(struct classic *classic, struct error *error)
         return FAIL(error, "identifying needs the faces of two people or more");
     if (classic->first[classic->people] > CLASSIC_FACES_MAX)
         return FAIL(error, "at most %d faces can be enrolled", CLASSIC_FACES_MAX);
+    if (!matrix_start(error))
+        return false;
     return families[classic->method]->learn(classic) ||
            FAIL(error, "%s cannot learn from these faces: they are too much alike",
                 method_names[classic->method]);

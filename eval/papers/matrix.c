@@ -5,8 +5,26 @@
 #include <lapack.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "common/base/memory.h"
+
+enum { BLAS_AREA_MIB = 129 }; /* OpenBLAS's BUFFER_SIZE and a page, rounded up */
+
+bool matrix_start(struct error *error)
+{
+    static bool started;
+    if (started)
+        return true;
+    size_t size = (size_t)BLAS_AREA_MIB << 20;
+    void *area = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (area == MAP_FAILED)
+        return FAIL(error, "out of memory: the papers' methods need %d MiB more", BLAS_AREA_MIB);
+    munmap(area, size);
+    /* Makes OpenBLAS take the room that was just found. It never gives it back. */
+    started = matrix_factorise((struct matrix){1, 1, &(double){1}});
+    return true;
+}
 
 struct matrix matrix_new(int rows, int columns)
 {

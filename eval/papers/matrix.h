@@ -2,12 +2,16 @@
  * it. Those that return false have met a matrix that LAPACK could not factorise. */
 #pragma once
 
-#include <stdbool.h>
+#include "common/base/error.h"
 
 struct matrix {
     int rows, columns;
     double *values;
 };
+
+/* Must precede any other use of BLAS. OpenBLAS maps its work area on first use, and tries for ever
+ * if memory is short; this fails instead. */
+bool matrix_start(struct error *error);
 
 /* Of zeros. */
 struct matrix matrix_new(int rows, int columns);

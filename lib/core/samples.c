@@ -156,8 +156,16 @@ bool samples_is_own_masked(const struct look *look, const struct sighting *sight
 
 void samples_keep_masked(const struct sighting *candidates, size_t count, struct look *look)
 {
+    struct sighting *all = allocate(CANDIDATES_MAX, sizeof *all);
+    size_t room = CANDIDATES_MAX - look->masked_count, total = count < room ? count : room;
+    memcpy(all, candidates, total * sizeof *all);
+    for (uint32_t i = 0; i < look->masked_count; i++, total++) {
+        all[total] = (struct sighting){.matcher = look->matcher, .cover = COVER_MASK};
+        memcpy(all[total].values, look->masked[i], sizeof *look->masked);
+    }
     size_t chosen[LOOK_MASKED_MAX];
-    look->masked_count = choose_varied(candidates, count, LOOK_MASKED_MAX, chosen);
+    look->masked_count = choose_varied(all, total, LOOK_MASKED_MAX, chosen);
     for (uint32_t i = 0; i < look->masked_count; i++)
-        memcpy(look->masked[i], candidates[chosen[i]].values, sizeof *look->masked);
+        memcpy(look->masked[i], all[chosen[i]].values, sizeof *look->masked);
+    free(all);
 }

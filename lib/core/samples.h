@@ -21,5 +21,5 @@ void samples_keep(const struct sighting *candidates, size_t count, struct look *
  * whom their bare ones fail. Always false for a pixel look, which cannot use masked samples. */
 bool samples_is_own_masked(const struct look *look, const struct sighting *sighting);
 
-/* Replaces the look's masked samples with the most varied of at least one candidate. */
+/* Keeps as the look's masked samples the most varied of the candidates and those that it has. */
 void samples_keep_masked(const struct sighting *candidates, size_t count, struct look *look);

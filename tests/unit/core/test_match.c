@@ -140,7 +140,8 @@ static void masked_samples_vouch_for_nobody(void **state)
     struct sighting owner = masked_photo_of(1), bare = photo_of(1, 0.5F);
     for (int i = 0; i <= LOOK_MASKED_MAX; i++)
         candidates[i] = masked_photo_of(2);
-    samples_keep_masked(candidates, LOOK_MASKED_MAX + 1, &look);
+    samples_keep_masked(candidates, 2, &look);
+    samples_keep_masked(candidates + 2, LOOK_MASKED_MAX - 1, &look);
     assert_int_equal(look.masked_count, LOOK_MASKED_MAX);
     assert_true(samples_is_own_masked(&look, &owner));
     assert_false(samples_is_own_masked(&look, &bare));

@@ -103,7 +103,25 @@ a_list_is_never_overwritten() {
     done
 }
 
-tell a_list_is_never_overwritten \
+# identify_within KIB ARGUMENT...: the limit on processor time ends a run that spins.
+identify_within() (
+    ulimit -v "$1" -t 10
+    identify "${@:2}"
+)
+
+too_little_memory_is_reported_and_enough_is_enough() {
+    # The address sanitiser cannot start under any such limit.
+    [[ $(ldd "$WMLRC_BUILD/wmlrc") != *libasan* ]] || return 0
+    mkdir "$scratch"/{ann,bob}
+    printf 'P5 2 2 255 %s' abcz >"$scratch/ann/1.pgm"
+    printf 'P5 2 2 255 %s' zcba >"$scratch/bob/1.pgm"
+    run=(--enrol "$scratch" --probe "$scratch" --cropped --method 'pca,src')
+    exits 2 identify_within 150000 "${run[@]}"
+    says 'out of memory'
+    exits 0 identify_within 400000 "${run[@]}"
+}
+
+tell a_list_is_never_overwritten too_little_memory_is_reported_and_enough_is_enough \
     all_methods_make_a_table src_sees_through_half_the_pixels the_front_end_finds_the_faces \
     the_network_stands_beside_them scores_json_and_picture_tell_of_the_same_run \
     pictures_without_faces_are_explained wrong_arguments_are_named

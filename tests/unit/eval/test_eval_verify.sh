@@ -65,6 +65,19 @@ a_person_without_a_usable_photo_admits_nobody() {
     says 'accepts      0 of 8'
 }
 
+a_name_that_is_not_enrolled_is_shown_with_what_cannot_be_seen() {
+    begin
+    printf 'a b\tgt/s01/01.jpg\n' >space.tsv
+    printf 'a\xc2\xa0b\tgt/s01/06.jpg\n' >no-break.tsv
+    exits 0 verify --enrol space.tsv --probe no-break.tsv
+    says 'no-break.tsv names people who are not enrolled'
+    says 'spelt "a\xc2\xa0b"'
+    exits 0 verify --enrol no-break.tsv --probe space.tsv
+    says 'spelt "a\xc2\xa0b"'
+    exits 0 verify --enrol space.tsv --probe space.tsv
+    never_says 'not enrolled'
+}
+
 a_mistake_is_named_and_loses_nothing() {
     begin
     exits 2 verify --enrol enrol.tsv
@@ -85,4 +98,5 @@ a_mistake_is_named_and_loses_nothing() {
 }
 
 tell the_rates_the_scores_and_the_picture_agree the_settings_are_obeyed \
-    a_person_without_a_usable_photo_admits_nobody a_mistake_is_named_and_loses_nothing
+    a_person_without_a_usable_photo_admits_nobody a_mistake_is_named_and_loses_nothing \
+    a_name_that_is_not_enrolled_is_shown_with_what_cannot_be_seen

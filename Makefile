@@ -1,6 +1,6 @@
 # `make` builds everything into build/, where it runs in place. CONTRIBUTING.md lists the targets.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 BUILD ?= build
 PREFIX ?= /usr/local
 # The programs find the worker and the networks beside themselves, so all are installed here.
@@ -10,29 +10,40 @@ FACES ?= $(wildcard ../shared/faces)
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wvla -Wstrict-prototypes \
             -Wmissing-prototypes
+# A distribution's own flags may choose another level.
+FORTIFY := $(if $(findstring _FORTIFY_SOURCE,$(CPPFLAGS) $(CFLAGS)),,-D_FORTIFY_SOURCE=2)
 HARDENING := -fstack-protector-strong -fstack-clash-protection \
-             $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all,-D_FORTIFY_SOURCE=2)
+             $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all,$(FORTIFY))
 
-# Debian's alternatives prefer the threaded OpenBLAS; the RUNPATH keeps us on the serial one.
-MULTIARCH := $(shell $(CC) -print-multiarch)
-BLAS_CFLAGS ?= -isystem /usr/include/$(MULTIARCH)/openblas-serial
-BLAS_LIBS ?= -L/usr/lib/$(MULTIARCH)/openblas-serial \
-             -Wl,-rpath,/usr/lib/$(MULTIARCH)/openblas-serial -lopenblas
+# Where OpenCV installs the cascades that the pixel matcher reads.
+CASCADEDIR ?= /usr/share/opencv4/lbpcascades
 
-SOURCE_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. -Ilib $(BLAS_CFLAGS) \
-               -DWMLRC_VERSION='"$(VERSION)"' -DWMLRC_PKGLIBDIR='"$(PKGLIBDIR)"'
+SOURCE_FOLDERS := bench cli common enrolld eval examples lib pam_wmlrc tests tools
+SOURCE_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. -Ilib $(LIBRARY_FLAGS) -DWMLRC_VERSION='"$(VERSION)"' \
+               -DWMLRC_PKGLIBDIR='"$(PKGLIBDIR)"' -DWMLRC_CASCADEDIR='"$(CASCADEDIR)"'
 VISIBILITY := -fvisibility=hidden
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS) \
           $(if $(WERROR),-Werror) -fPIC $(VISIBILITY) -fno-math-errno -fopenmp-simd \
           -ffunction-sections -fdata-sections
 LINK = $(CC) $(HARDENING) $(CFLAGS) $(LDFLAGS) -Wl,-z,relro,-z,now,--as-needed,--gc-sections
 
+# $(call use,NAMES) gives the link flags of libraries, by their pkg-config names, and makes the build
+# require them. Assign it with :=.
+PKG_CONFIG ?= pkg-config
+LIBRARIES :=
+use = $(eval LIBRARIES += $(1))$(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
+# Fedora's packages reach OpenBLAS through FlexiBLAS.
+BLAS ?= $(shell $(PKG_CONFIG) --exists flexiblas 2>/dev/null && echo flexiblas || echo openblas)
+
 # What the privileged side may link, and what only code that sees pixels may.
-CORE_LIBS := -lxxhash -lm
-SERVICE_LIBS := -lconfig -lsystemd $(CORE_LIBS)
-SANDBOX_LIBS := -lseccomp
-VISION_LIBS := $(BLAS_LIBS) -ljpeg -lpng -lexif -lexpat -lv4l2 -lv4lconvert
-ALL_LIBS := $(VISION_LIBS) $(SERVICE_LIBS) $(SANDBOX_LIBS) -ljansson
+PAM_LIBS := $(call use,pam)
+CORE_LIBS := $(call use,libxxhash) -lm
+SERVICE_LIBS := $(call use,libconfig libsystemd) $(CORE_LIBS)
+SANDBOX_LIBS := $(call use,libseccomp)
+JSON_LIBS := $(call use,jansson)
+BLAS_LIBS := $(call use,$(BLAS))
+VISION_LIBS := $(BLAS_LIBS) $(call use,libjpeg libpng libexif expat libv4l2 libv4lconvert)
+ALL_LIBS := $(VISION_LIBS) $(SERVICE_LIBS) $(SANDBOX_LIBS) $(JSON_LIBS)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1))))
 without_main = $(filter-out %/main.o,$(call objects,$(1)))
@@ -49,12 +60,20 @@ CLI := $(BUILD)/obj/cli.a
 # For the tools and the tests.
 LIB := $(EVAL) $(VISION) $(COMMON) $(CORE)
 
-.PHONY: all clean
+.PHONY: all clean libraries
 .DELETE_ON_ERROR:
 .SECONDARY:
 all:
 
-$(BUILD)/obj/%.o: %.c
+# $(call require,NAMES,TARGET) is a recipe that fails, naming each library that pkg-config lacks.
+require = missing=$$(for name in $(1); do $(PKG_CONFIG) --exists $$name || printf ' %s' $$name; done); \
+    [ -z "$$missing" ] || { echo "$(PKG_CONFIG) cannot find these libraries:$$missing." \
+    "'./bootstrap $(2)' installs them, or lists their packages." >&2; exit 1; }
+
+libraries:
+	@$(call require,$(sort $(LIBRARIES)),all)
+
+$(BUILD)/obj/%.o: %.c | libraries
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c $< -o $@
 
@@ -75,4 +94,6 @@ clean:
 
 # The other fragments use the names that this one defines.
 include mk/programs.mk $(filter-out mk/programs.mk,$(sort $(wildcard mk/*.mk)))
+# As system headers, so that the project's warnings do not apply to them.
+LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null))
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -9,8 +9,14 @@ TEST_SUPPORT := $(BUILD)/obj/tests/support.a
 FAKE_DRIVER := $(call objects,tests/support/fake/*.c)
 FAKE_DRIVER_TESTS := $(shell grep -l '^.include "tests/support/fake/' $(TEST_SOURCES))
 LOCKER := $(BUILD)/tests/locker
+TEST_LIBS := $(PAM_LIBS) $(shell $(PKG_CONFIG) --libs cmocka 2>/dev/null)
 
-.PHONY: check check-sanitized lint format
+.PHONY: test-libraries test-programs check check-sanitized lint format
+
+test-libraries:
+	@$(call require,cmocka,check)
+
+$(call objects,tests/support/*.c tests/support/fake/*.c $(filter %.c,$(TEST_SOURCES))): | test-libraries
 
 $(TEST_SUPPORT): $(call objects,tests/support/*.c) $(call without_main,tools/*/*.c)
 
@@ -19,13 +25,15 @@ $(FAKE_DRIVER_TESTS:%.c=$(BUILD)/%): $(FAKE_DRIVER)
 $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(TEST_SOURCES))): $(BUILD)/%: $(BUILD)/obj/%.o \
     $(BUILD)/libwmlrc.so $(TEST_SUPPORT) $(CLI) $(SERVICE) $(LIB)
 	@mkdir -p $(@D)
-	$(LINK) $(INPUTS) -Wl,-rpath,'$(abspath $(BUILD))' $(ALL_LIBS) -lpam -lcmocka -o $@
+	$(LINK) $(INPUTS) -Wl,-rpath,'$(abspath $(BUILD))' $(ALL_LIBS) $(TEST_LIBS) -o $@
 
 $(LOCKER): $(call objects,tests/support/locker/*.c)
 	@mkdir -p $(@D)
-	$(LINK) $^ -lpam -o $@
+	$(LINK) $^ $(PAM_LIBS) -o $@
 
-check: all $(TESTS) $(LOCKER)
+test-programs: $(TESTS) $(LOCKER)
+
+check: all test-programs
 	@WMLRC_BUILD='$(abspath $(BUILD))' WMLRC_FACES='$(abspath $(FACES))' tests/run $(TESTS)
 
 # The real sudo cannot load a sanitized module, so the sanitized tests inherit the plain one.
@@ -33,9 +41,9 @@ export WMLRC_PLAIN_MODULE ?= $(abspath $(BUILD))/pam_wmlrc.so
 check-sanitized: $(BUILD)/pam_wmlrc.so
 	$(MAKE) check BUILD=$(BUILD)/sanitized SANITIZE=address,undefined
 
-C_FILES ?= $(shell find bench cli common enrolld eval examples lib pam_wmlrc tests tools -name '*.[ch]')
+C_FILES ?= $(shell find $(SOURCE_FOLDERS) -name '*.[ch]')
 
-SHELL_FILES ?= $(shell grep -rlE '^(\#!/bin/(ba)?sh|\# shellcheck shell)' .ci bootstrap conf debian tests tools)
+SHELL_FILES ?= $(shell grep -rlE '^(\#!/bin/(ba)?sh|\# shellcheck shell)' .ci bootstrap conf packaging tests tools)
 
 lint: all
 	shellcheck -x $(SHELL_FILES)

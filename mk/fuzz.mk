@@ -6,7 +6,7 @@ FUZZ_TARGETS ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 .PHONY: fuzz run-fuzzers
 
 fuzz:
-	$(MAKE) run-fuzzers BUILD=$(BUILD)/fuzz CC=clang MULTIARCH=$(MULTIARCH) \
+	$(MAKE) run-fuzzers BUILD=$(BUILD)/fuzz CC=clang \
 	    SANITIZE=fuzzer-no-link,address,undefined CPPFLAGS=-Wno-pass-failed
 
 $(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $(SERVICE) $(LIB)

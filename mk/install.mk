@@ -1,4 +1,4 @@
-# `make install`, `uninstall`, `purge` and `deb`, and their checks. docs/install.md is the manual.
+# `make install`, `uninstall` and `purge`. docs/install.md is the manual.
 
 BINDIR ?= $(PREFIX)/bin
 SBINDIR ?= $(PREFIX)/sbin
@@ -6,25 +6,28 @@ LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 DOCDIR ?= $(DATADIR)/doc/wmlrc
+NOTICEDIR ?= $(DOCDIR)/notices
 ZSHDIR ?= $(DATADIR)/zsh/site-functions
 
 # libpam and systemd look in places of their own, whatever PREFIX is.
 PAMDIR ?= $(abspath $(dir $(filter /%,$(shell $(CC) -print-file-name=security/pam_unix.so))))
+# Empty on systems without pam-auth-update.
+PAMCONFIGDIR ?= $(wildcard /usr/share/pam-configs)
 SYSTEMDLIBDIR ?= $(if $(filter /usr /usr/,$(PREFIX)),/usr,/usr/local)/lib
 UNITDIR ?= $(SYSTEMDLIBDIR)/systemd/system
 SETTINGS := /etc/wmlrc/wmlrc.conf
 
-.PHONY: install uninstall purge all-networks deb check-install check-systemd FORCE
+.PHONY: install uninstall purge FORCE
 
 # This file changes only when a value does, and then whatever holds the old one is rebuilt.
-BUILT_IN := VERSION PKGLIBDIR LIBDIR INCLUDEDIR
+BUILT_IN := VERSION PKGLIBDIR CASCADEDIR LIBDIR INCLUDEDIR
 SUBSTITUTIONS := $(BUILD)/substitutions.sed
 print_substitutions = printf '%s\n' $(foreach name,$(BUILT_IN),'s|@$(name)@|$($(name))|g')
 $(SUBSTITUTIONS): FORCE
 	@mkdir -p $(@D)
 	@$(print_substitutions) | cmp -s - $@ || { rm -f $@ && $(print_substitutions) >$@; }
 
-$(call objects,$(shell grep -rlE 'WMLRC_(VERSION|PKGLIBDIR)' --include='*.c' cli common enrolld eval lib)): \
+$(call objects,$(shell grep -rlE 'WMLRC_(VERSION|PKGLIBDIR)|CASCADE_' --include='*.c' $(SOURCE_FOLDERS))): \
     $(SUBSTITUTIONS)
 
 all: $(BUILD)/enrolld.service $(BUILD)/wmlrc.pc
@@ -37,25 +40,25 @@ $(BUILD)/enrolld.service $(BUILD)/wmlrc.pc: $(SUBSTITUTIONS)
 
 # What goes where. `install` and `uninstall` each give their own meaning to put and link.
 define LAYOUT
-$(call put_all,755,$(PRIVATE_PROGRAMS),$(PKGLIBDIR))
-$(call put_all,644,$(SHARED_CORE) $(weights),$(PKGLIBDIR))
+$(call put_all,755,$(PRIVATE_PROGRAMS) $(SHARED_CORE) $(PLUGINS),$(PKGLIBDIR))
+$(call put_all,644,$(weights),$(PKGLIBDIR))
 $(call link,$(PKGLIBDIR)/wmlrc,$(BINDIR)/wmlrc)
 $(call link,$(PKGLIBDIR)/enrolld,$(SBINDIR)/enrolld)
-$(call put_all,644,$(BUILD)/pam_wmlrc.so,$(or $(PAMDIR),$(error set PAMDIR to pam_unix.so's folder)))
-$(call put,644,conf/pam-config,/usr/share/pam-configs/wmlrc)
+$(call put_all,755,$(BUILD)/pam_wmlrc.so,$(or $(PAMDIR),$(error set PAMDIR to pam_unix.so's folder)))
+$(if $(PAMCONFIGDIR),$(call put,644,conf/pam-config,$(PAMCONFIGDIR)/wmlrc))
 $(call put_all,644,conf/enrolld.socket $(BUILD)/enrolld.service,$(UNITDIR))
 $(call put,644,conf/sysusers.conf,$(SYSTEMDLIBDIR)/sysusers.d/wmlrc.conf)
 $(call put,644,conf/tmpfiles.conf,$(SYSTEMDLIBDIR)/tmpfiles.d/wmlrc.conf)
-$(call put_all,644,$(BUILD)/$(LIBRARY),$(LIBDIR))
+$(call put_all,755,$(BUILD)/$(LIBRARY),$(LIBDIR))
 $(call link,$(LIBDIR)/$(LIBRARY),$(LIBDIR)/$(SONAME))
 $(call link,$(LIBDIR)/$(LIBRARY),$(LIBDIR)/libwmlrc.so)
 $(call put_all,644,lib/wmlrc.h,$(INCLUDEDIR))
 $(call put_all,644,$(BUILD)/wmlrc.pc,$(LIBDIR)/pkgconfig)
-$(foreach section,1 5 8,$(call put_all,644,$(wildcard man/*.$(section)),$(DATADIR)/man/man$(section)))
+$(foreach section,1 3 5 8,$(call put_all,644,$(wildcard man/*.$(section)),$(DATADIR)/man/man$(section)))
 $(call put,644,conf/completions/wmlrc.bash,$(DATADIR)/bash-completion/completions/wmlrc)
 $(call put,644,conf/completions/_wmlrc,$(ZSHDIR)/_wmlrc)
-$(call put_all,644,$(wildcard README.md docs/*.md),$(DOCDIR))
-$(call put_all,644,LICENSE $(wildcard notices/*),$(DOCDIR)/notices)
+$(call put_all,644,$(wildcard README.md CHANGELOG.md docs/*.md),$(DOCDIR))
+$(call put_all,644,LICENSE $(wildcard notices/*),$(NOTICEDIR))
 endef
 
 define newline
@@ -99,7 +102,7 @@ ifeq ($(DESTDIR),)
 	    systemctl disable $$($(systemd_runs) && echo --now) enrolld.socket
 endif
 	$(LAYOUT)
-	rmdir $(foreach folder,$(PKGLIBDIR) $(DOCDIR)/notices $(DOCDIR),'$(DESTDIR)$(folder)') \
+	rmdir $(foreach folder,$(PKGLIBDIR) $(NOTICEDIR) $(DOCDIR),'$(DESTDIR)$(folder)') \
 	    2>/dev/null || true
 ifeq ($(DESTDIR),)
 	ldconfig
@@ -108,28 +111,3 @@ endif
 
 purge: uninstall
 	rm -rf '$(DESTDIR)/var/lib/wmlrc' '$(DESTDIR)$(dir $(SETTINGS))'
-
-# A build may go without networks, but a package may not.
-all-networks: networks
-	@ls $(WEIGHTS) >/dev/null 2>&1 || \
-	    { echo 'The package must carry every network; see above for the missing ones.' >&2; exit 1; }
-
-# From a copy, because dpkg-buildpackage writes into the tree and beside it.
-DEB_TREE := $(BUILD)/deb/wmlrc-$(VERSION)
-deb:
-	rm -rf $(BUILD)/deb
-	mkdir -p $(DEB_TREE)
-	tar -c --exclude-vcs --anchored --exclude=./build --exclude='./$(BUILD)' . | tar -xC $(DEB_TREE)
-	cd $(DEB_TREE) && env -u MAKEFLAGS -u MAKELEVEL -u DESTDIR NETWORKS='$(abspath $(NETWORKS))' \
-	    NETWORKS_URL='$(NETWORKS_URL)' dpkg-buildpackage --build=binary --no-sign
-	rm -rf $(DEB_TREE)
-	@ls $(BUILD)/deb/*.deb
-
-CHECK_INPUTS = '$(abspath $(or $(FACES),$(error make $@ needs the face sets: set FACES=DIR)))' \
-               '$(abspath $(NETWORKS))'
-
-check-install:
-	@tests/system/install/check-install $(CHECK_INPUTS)
-
-check-systemd: $(BUILD)/kernel/initramfs.cpio
-	@tests/system/install/check-systemd $(CHECK_INPUTS) '$(abspath $(<D))'

@@ -31,7 +31,7 @@ $(BUILD)/wmlrc-worker: $(call objects,enrolld/worker/*.c) $(VISION) $(CORE) $(CO
 	$(LINK) $(INPUTS) $(VISION_LIBS) $(SANDBOX_LIBS) $(CORE_LIBS) -o $@
 
 $(BUILD)/pam_wmlrc.so: $(call objects,pam_wmlrc/*.c) $(COMMON) $(CORE) pam_wmlrc/exports.map
-	$(LINK) -shared -Wl,-z,defs,--version-script=pam_wmlrc/exports.map $(INPUTS) -lpam -o $@
+	$(LINK) -shared -Wl,-z,defs,--version-script=pam_wmlrc/exports.map $(INPUTS) $(PAM_LIBS) -o $@
 
 # It has the core's own objects inside, hidden. Loaded as a library, the core's plain names could be
 # taken over by a calling program's functions of the same name.

@@ -29,7 +29,7 @@ the_service_cannot_read_a_picture() {
 }
 
 the_worker_has_the_serial_openblas() {
-    exits 0 ldd "$WMLRC_BUILD/wmlrc-worker"
+    exits 0 realpath "$(ldd "$WMLRC_BUILD/wmlrc-worker" | awk '/libopenblas/ { print $3 }')"
     says openblas-serial/
     never_says openblas-pthread/
 }

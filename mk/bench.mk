@@ -13,7 +13,7 @@ $(BUILD)/bench/probe: $(BUILD)/obj/bench/probe.o $(SERVICE) $(LIB)
 $(BUILD)/bench/python/bin/python:
 	micromamba create -q -y -p $(abspath $(BUILD))/bench/python -c conda-forge python=3.11 pip \
 	    'dlib=*=cpu*' face_recognition_models py-opencv
-	$@ -m pip install -q onnx onnxruntime
+	$@ -m pip install -q onnx onnxruntime openvino
 
 bench: all $(BUILD)/bench/probe $(BENCH_PYTHON)
 	$(if $(FACES),,$(error the benchmarks need the face sets: set FACES=DIR))

@@ -11,7 +11,7 @@ all: networks
 
 $(IMPORTER): $(call objects,tools/import/*.c) $(LIB)
 	@mkdir -p $(@D)
-	$(LINK) $(INPUTS) -lm -o $@
+	$(LINK) $(INPUTS) $(CORE_LIBS) -o $@
 
 networks: $(IMPORTER)
 	@tools/import/networks.sh $(IMPORTER) '$(BUILD)' '$(NETWORKS_URL)' '$(NETWORKS)'

@@ -45,6 +45,7 @@ int main(int count, char **arguments)
     parse_hash(arguments[2], hash);
     size_t size;
     void *file = pack(&graph, hash, &size);
+    label_write(file, size, basename(arguments[1]));
     struct weights weights;
     struct error error;
     if (!weights_parse(&weights, file, size, &error) ||

@@ -19,6 +19,7 @@ static int weight_place(const struct node *node, int channel, int tap)
 {
     int pitch = layer_pitch(&node->layer), group = channel / CHANNEL_GROUP;
     switch (node->layer.operation) {
+    case OP_PRODUCT:
     case OP_CONVOLUTION:
     case OP_DEPTHWISE:
         return (group * node->depth + tap) * CHANNEL_GROUP + channel % CHANNEL_GROUP;
@@ -80,10 +81,7 @@ void *pack(const struct graph *graph, const uint8_t hash[NET_HASH_SIZE], size_t 
 
     void *file = allocate(*size, 1);
     struct weights_header *header = file;
-    *header = (struct weights_header){.magic = WEIGHTS_MAGIC,
-                                      .version = WEIGHTS_VERSION,
-                                      .size = (uint32_t)*size,
-                                      .least_side = graph->least_side,
+    *header = (struct weights_header){.least_side = graph->least_side,
                                       .greatest_side = graph->greatest_side,
                                       .layer_count = graph->node_count};
     memcpy(header->hash, hash, sizeof header->hash);

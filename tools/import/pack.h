@@ -3,5 +3,6 @@
 
 #include "tools/import/graph.h"
 
-/* The caller frees the result. The same graph always gives the same bytes. */
+/* The caller writes the label, and frees the result.
+ * The same graph always gives the same bytes. */
 void *pack(const struct graph *graph, const uint8_t hash[NET_HASH_SIZE], size_t *size);

@@ -4,10 +4,6 @@
 
 #include "tools/import/shortcut.h"
 
-/* OpenBLAS copies its operands into shape for each product. When the cells, the depth or the
- * channels are fewer than this, that costs too large a share, and our own kernel does the work. */
-enum { LARGE_PRODUCT_SIDE = 128 };
-
 static int count_readers(const struct graph *graph, int node)
 {
     int readers = 0;
@@ -75,33 +71,9 @@ static void shortcut_stages(struct graph *graph)
             remove_node(graph, index, graph->nodes[index].layer.input);
 }
 
-/* In the node's result, for the smallest image. */
-static int count_cells(const struct graph *graph, int node)
-{
-    int side = graph->least_side;
-    for (; node != NO_LAYER; node = graph->nodes[node].layer.input) {
-        const struct layer *layer = &graph->nodes[node].layer;
-        if (layer->operation == OP_COLLAPSE)
-            return 1;
-        side /= layer->operation == OP_MAX_POOL ? 2 : layer->stride;
-    }
-    return side * side;
-}
-
-static void choose_products(struct graph *graph)
-{
-    for (int index = 0; index < graph->node_count; index++) {
-        struct node *node = &graph->nodes[index];
-        int thinnest = MIN(MIN(node->depth, node->layer.channels), count_cells(graph, index));
-        if (node_is_pointwise(node) && thinnest >= LARGE_PRODUCT_SIDE)
-            node->layer.operation = OP_PRODUCT;
-    }
-}
-
 void simplify(struct graph *graph)
 {
     fuse_additions(graph);
     merge_products(graph);
     shortcut_stages(graph);
-    choose_products(graph);
 }

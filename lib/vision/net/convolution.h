@@ -1,7 +1,6 @@
 /* Kernels that mix channels. Part of kernels.h. */
 #pragma once
 
-#include <cblas.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -28,10 +27,7 @@ INLINE void convolve_tile(const struct step *step, const float *from, ptrdiff_t 
 {
     ptrdiff_t run = kernel * step->input.channels, pitch = step->result.pitch;
     ptrdiff_t hop = step->layer.stride * step->input.pitch;
-    bool grouped = step->layer.operation == OP_CONVOLUTION;
-    ptrdiff_t weights_pitch = grouped ? CHANNEL_GROUP : pitch;
-    const float *weights =
-        (const float *)step->numbers.weights + channel * (grouped ? run * kernel : 1);
+    const float *weights = (const float *)step->numbers.weights + channel * run * kernel;
 
     vector sums[TILE_CELLS][GROUP_VECTORS];
     UNROLLED
@@ -42,7 +38,7 @@ INLINE void convolve_tile(const struct step *step, const float *from, ptrdiff_t 
     }
 
     for (int row = 0; row < kernel; row++, from += step->input.width * step->input.pitch)
-        for (ptrdiff_t tap = 0; tap < run; tap++, weights += weights_pitch) {
+        for (ptrdiff_t tap = 0; tap < run; tap++, weights += CHANNEL_GROUP) {
             UNROLLED
             for (int cell = 0; cell < cells; cell++) {
                 UNROLLED
@@ -94,47 +90,6 @@ KERNEL void convolution(const struct step step)
         convolve_in_tiles(&step, 1, cell_count(&step.result), 1);
     else
         convolve_in_tiles(&step, step.result.height, step.result.width, step.layer.kernel);
-}
-
-INLINE bool is_linear(const struct step *step)
-{
-    for (int channel = 0; channel < step->result.channels; channel++)
-        if (step->numbers.slopes[channel] != 1)
-            return false;
-    return true;
-}
-
-/* On a processor that is newer than it is, OpenBLAS may fall back to its oldest kernels, which take
- * four times as long as ours. Debian 12's does so on Intel's 13th and 14th generations. */
-INLINE bool blas_is_outdated(void)
-{
-    return LANES > 4 && strcmp(openblas_get_corename(), "Prescott") == 0;
-}
-
-KERNEL void product(const struct step step)
-{
-    if (blas_is_outdated()) {
-        convolution(step);
-        return;
-    }
-
-    /* OpenBLAS adds to a result sooner than it clears one, so the bias goes in first. */
-    const struct map input = step.input, result = step.result;
-    ptrdiff_t end = (ptrdiff_t)cell_count(&result) * result.pitch;
-    for (ptrdiff_t at = 0; at < end; at += result.pitch)
-        for (ptrdiff_t channel = 0; channel < result.pitch; channel += LANES)
-            store(result.values + at + channel, first_term(&step, at, channel));
-
-    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, cell_count(&result), result.pitch,
-                input.channels, 1, input.values, input.pitch, step.numbers.weights, result.pitch, 1,
-                result.values, result.pitch);
-
-    if (is_linear(&step))
-        return;
-    for (float *cell = result.values; cell < result.values + end; cell += result.pitch)
-        for (ptrdiff_t channel = 0; channel < result.pitch; channel += LANES)
-            store(cell + channel,
-                  activate(load(cell + channel), load(step.numbers.slopes + channel)));
 }
 
 /* Each weight is used once, so fetching them is much of the cost, and they are kept as bytes. */

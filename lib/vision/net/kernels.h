@@ -91,7 +91,7 @@ static void run(const struct step *step)
 {
     static void (*const kernels[OPERATION_COUNT])(struct step) = {
         [OP_PIXELS] = pixels,
-        [OP_PRODUCT] = product,
+        [OP_PRODUCT] = convolution,
         [OP_CONVOLUTION] = convolution,
         [OP_DEPTHWISE] = depthwise,
         [OP_COLLAPSE] = collapse,

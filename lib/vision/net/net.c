@@ -1,25 +1,23 @@
 #include "vision/net/net.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <sys/param.h>
 
-#include "common/base/file.h"
 #include "common/base/memory.h"
-#include "vision/net/arena.h"
 #include "vision/net/plan.h"
 #include "vision/net/step.h"
 
+/* Enough for any network at the sizes that a login uses. */
+enum { ARENA_LEAST_BYTES = 2 * HUGE_PAGE_BYTES };
+
 struct net {
     struct weights weights;
-    void *mapping; /* NULL if the bytes are the caller's */
-    size_t size;
-    struct plan plan;
-    float *arena; /* of its last run */
+    struct pages file; /* empty if the bytes are the caller's */
+    struct plan plan;  /* of its last run */
 };
 
-/* The network whose results are in this thread's arena, if any. */
+/* The memory in which this thread's networks run, and the one whose results are in it, if any. */
+static _Thread_local struct pages arena;
 static _Thread_local const struct net *occupant;
 
 struct net *net_open_memory(const void *bytes, size_t size, struct error *error)
@@ -29,46 +27,29 @@ struct net *net_open_memory(const void *bytes, size_t size, struct error *error)
         return NULL;
     struct net *net = allocate(1, sizeof *net);
     net->weights = weights;
-    net->size = size;
     return net;
 }
 
-static struct net *open_mapped(int fd, struct error *error)
+struct net *net_load(const struct network_files *files, const char *name, struct error *error)
 {
-    struct stat status;
-    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) {
-        error_set(error, "not a weights file");
+    struct pages file;
+    if (!network_files_read(files, name, &file, error))
         return NULL;
+    struct net *net = net_open_memory(file.bytes, file.size, error);
+    if (net) {
+        net->file = file;
+    } else {
+        error_set(error, "%s: %s", name, error->text);
+        pages_free(&file);
     }
-    size_t size = (size_t)status.st_size;
-    void *mapping = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
-    if (mapping == MAP_FAILED) {
-        error_set(error, "%m");
-        return NULL;
-    }
-    struct net *net = net_open_memory(mapping, size, error);
-    if (net)
-        net->mapping = mapping;
-    else
-        munmap(mapping, size);
     return net;
 }
 
 struct net *net_open(const char *folder, const char *name, struct error *error)
 {
-    struct net *net = NULL;
-    char *path = formatted("%s/%s", folder, name);
-    int fd = file_open(path);
-    if (fd < 0) {
-        error_set(error, "%m");
-    } else {
-        net = open_mapped(fd, error);
-        close(fd);
-    }
-    if (!net)
-        error_set(error, "%s: %s; build or install wmlrc again, with its networks", path,
-                  error->text);
-    free(path);
+    struct network_files *files = network_files_open(folder);
+    struct net *net = net_load(files, name, error);
+    network_files_close(files);
     return net;
 }
 
@@ -78,10 +59,9 @@ void net_close(struct net *net)
         return;
     if (!occupant || occupant == net) {
         occupant = NULL;
-        arena_release();
+        pages_free(&arena);
     }
-    if (net->mapping)
-        munmap(net->mapping, net->size);
+    pages_free(&net->file);
     free(net);
 }
 
@@ -90,11 +70,19 @@ const uint8_t *net_hash(const struct net *net)
     return net->weights.header->hash;
 }
 
+static void reserve_arena(size_t floats)
+{
+    size_t size = MAX(roundup(floats * sizeof(float), (size_t)HUGE_PAGE_BYTES), ARENA_LEAST_BYTES);
+    if (size > arena.size) {
+        pages_free(&arena);
+        arena = pages_allocate(size);
+    }
+}
+
 void net_warm(struct net *net)
 {
-    if (net->mapping)
-        madvise(net->mapping, net->size, MADV_POPULATE_READ);
-    arena_warm();
+    (void)net;
+    reserve_arena(0);
 }
 
 static struct map map_of(const struct net *net, int index)
@@ -107,16 +95,15 @@ static struct map map_of(const struct net *net, int index)
                         .width = place->width,
                         .channels = layer->channels,
                         .pitch = layer_pitch(layer),
-                        .values = net->arena + place->start};
+                        .values = (float *)arena.bytes + place->start};
 }
 
 bool net_run(struct net *net, const uint8_t *rgb, int width, int height)
 {
-    bool planned = plan_make(&net->plan, &net->weights, width, height);
-    net->arena = planned ? arena_reserve(net->plan.arena_floats) : NULL;
-    occupant = net->arena ? net : NULL;
+    occupant = plan_make(&net->plan, &net->weights, width, height) ? net : NULL;
     if (!occupant)
         return false;
+    reserve_arena(net->plan.arena_floats);
 
     for (int index = 0; index < net->weights.header->layer_count; index++) {
         const struct layer *layer = &net->weights.layers[index];

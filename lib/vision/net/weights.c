@@ -1,7 +1,5 @@
 #include "vision/net/weights.h"
 
-#include <string.h>
-
 #include "common/base/cursor.h"
 
 static bool within(int value, int least, int greatest)
@@ -78,7 +76,7 @@ static bool fits_inputs(const struct layer *layer, const struct layer *input,
     }
 }
 
-static bool is_sound(const struct weights *weights, int index)
+static bool is_sound(const struct weights *weights, int index, size_t size)
 {
     const struct layer *layer = &weights->layers[index];
     if (!within(layer->operation, 0, OPERATION_COUNT - 1) ||
@@ -89,7 +87,6 @@ static bool is_sound(const struct weights *weights, int index)
 
     const struct layer *input = layer->input == NO_LAYER ? NULL : &weights->layers[layer->input];
     const struct layer *other = layer->other == NO_LAYER ? NULL : &weights->layers[layer->other];
-    uint32_t size = weights->header->size;
     return fits_inputs(layer, input, other) && layer->numbers % WEIGHTS_ALIGNMENT == 0 &&
            layer->numbers <= size &&
            layer_numbers_size(layer, input ? input->channels : 0) <= size - layer->numbers;
@@ -99,14 +96,7 @@ bool weights_parse(struct weights *weights, const void *bytes, size_t size, stru
 {
     struct cursor cursor = {.at = bytes, .left = size};
     const struct weights_header *header = cursor_take(&cursor, sizeof *header);
-    if (!header || memcmp(header->magic, WEIGHTS_MAGIC, sizeof header->magic) != 0)
-        return FAIL(error, "not a weights file");
-    if (header->version != WEIGHTS_VERSION)
-        return FAIL(error, "the weights are in format %u, not %d", header->version,
-                    WEIGHTS_VERSION);
-    if (header->size != size)
-        return FAIL(error, "the weights take up %zu bytes, not %u", size, header->size);
-    if (!within(header->greatest_side, 1, SIDE_LIMIT) ||
+    if (!header || !within(header->greatest_side, 1, SIDE_LIMIT) ||
         !within(header->least_side, 1, header->greatest_side) ||
         !within(header->layer_count, 1, LAYER_LIMIT))
         return FAIL(error, "the header of the weights is damaged");
@@ -114,7 +104,7 @@ bool weights_parse(struct weights *weights, const void *bytes, size_t size, stru
     weights->header = header;
     weights->layers = cursor_take(&cursor, (size_t)header->layer_count * sizeof(struct layer));
     for (int index = 0; index < header->layer_count; index++)
-        if (!weights->layers || !is_sound(weights, index))
+        if (!weights->layers || !is_sound(weights, index, size))
             return FAIL(error, "layer %d of the weights is damaged", index);
     return true;
 }

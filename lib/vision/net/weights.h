@@ -6,12 +6,10 @@
 #include <stdint.h>
 
 #include "common/base/error.h"
+#include "common/weights/label.h"
 #include "vision/net/net.h"
 
-#define WEIGHTS_MAGIC "wmlrcnet"
-
 enum {
-    WEIGHTS_VERSION = 2,
     WEIGHTS_ALIGNMENT = 64, /* bytes, of each layer's numbers */
     LAYER_LIMIT = 256,
     CHANNEL_LIMIT = 1024,
@@ -28,7 +26,7 @@ enum {
  * Their layouts are given in padded channels; "depth" is kernel x kernel x input channels. */
 enum operation {
     OP_PIXELS,      /* the image times `gain` plus `offset`, inside a border of one zero */
-    OP_PRODUCT,     /* a 1x1 convolution on OpenBLAS; [depth][channel] */
+    OP_PRODUCT,     /* a 1x1 convolution, laid out as the next */
     OP_CONVOLUTION, /* with no border; [group][depth][channel in group] */
     OP_DEPTHWISE,   /* 3x3 with a border of zeros; [group][tap][channel in group] */
     OP_COLLAPSE,    /* depthwise, with a kernel as large as the map; [tap][channel] */
@@ -44,9 +42,7 @@ enum operation {
 };
 
 struct weights_header {
-    char magic[sizeof WEIGHTS_MAGIC - 1];
-    uint32_t version;
-    uint32_t size;                     /* of the file, in bytes */
+    struct weights_label label;
     uint8_t hash[NET_HASH_SIZE];       /* of the makers' file */
     int32_t least_side, greatest_side; /* of an image; sides are multiples of the least */
     int32_t layer_count;
@@ -72,7 +68,8 @@ struct numbers {
     const void *weights;
 };
 
-/* `bytes` are untrusted, aligned as by malloc, and must outlive the result. */
+/* `bytes` are untrusted, aligned as by malloc, and must outlive the result. The label is not read.
+ */
 bool weights_parse(struct weights *weights, const void *bytes, size_t size, struct error *error);
 
 /* For a layer that has any. */

@@ -1,9 +1,7 @@
 /* Each operation, in each set of kernels that this processor can run, against a plain reference. */
 #include <math.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 
 #include "common/base/memory.h"
 #include "common/base/random.h"
@@ -242,28 +240,10 @@ static void every_operation_agrees_with_its_reference_on_odd_shapes(void **state
         try_in_every_set((enum operation)operation);
 }
 
-/* OpenBLAS chooses its kernels as it is loaded, so this takes a new process. */
-static void products_agree_too_when_openblas_does_not_know_the_processor(void **state)
+int main(void)
 {
-    (void)state;
-    char *arguments[] = {"test_net_kernels", "products", NULL};
-    char *environment[] = {"OPENBLAS_CORETYPE=Prescott", NULL};
-    pid_t child;
-    int status;
-    assert_int_equal(posix_spawn(&child, "/proc/self/exe", NULL, NULL, arguments, environment), 0);
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, 0);
-}
-
-int main(int count, char **arguments)
-{
-    if (count > 1 && strcmp(arguments[1], "products") == 0) {
-        try_in_every_set(OP_PRODUCT);
-        return 0;
-    }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_operation_agrees_with_its_reference_on_odd_shapes),
-        cmocka_unit_test(products_agree_too_when_openblas_does_not_know_the_processor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

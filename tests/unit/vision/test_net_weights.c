@@ -1,7 +1,6 @@
-/* A damaged weights file is refused, or at worst runs within its bounds. */
+/* Weights with a right checksum and wrong layers are refused, or at worst run within bounds. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "common/base/memory.h"
 #include "tests/support/testing.h"
@@ -70,8 +69,7 @@ static void a_whole_file_runs(void **state)
 {
     (void)state;
     struct error error;
-    write_file(scratch("whole"), sample, sample_size);
-    struct net *net = net_open(scratch("."), "whole", &error);
+    struct net *net = net_open_memory(sample, sample_size, &error);
     assert_non_null(net);
     assert_null(net_output(net, 0).values);
     assert_true(net_run(net, image, SIDE, SIDE));
@@ -80,12 +78,12 @@ static void a_whole_file_runs(void **state)
     net_close(net);
 }
 
-static void a_file_cut_short_is_refused_even_if_its_header_agrees(void **state)
+static void a_file_cut_short_is_refused(void **state)
 {
     (void)state;
     struct error error;
     for (size_t size = 0; size < sample_size; size += 7)
-        assert_int_equal(fate_of(size, HEADER(size), (int32_t)size, &error), NOT_OPENED);
+        assert_int_equal(fate_of(size, HEADER(label), 0, &error), NOT_OPENED);
 }
 
 static void each_kind_of_damage_is_named(void **state)
@@ -96,9 +94,6 @@ static void each_kind_of_damage_is_named(void **state)
         int32_t word;
         const char *cause;
     } cases[] = {
-        {HEADER(magic), 0, "not a weights file"},
-        {HEADER(version), 99, "format 99"},
-        {HEADER(size), 100, "bytes, not 100"},
         {HEADER(least_side), 0, "header"},
         {HEADER(greatest_side), SIDE_LIMIT + 1, "header"},
         {HEADER(layer_count), LAYER_LIMIT + 1, "header"},
@@ -147,31 +142,14 @@ static void no_change_to_one_word_of_the_layers_does_harm(void **state)
     assert_true(fates[NOT_OPENED] > 0 && fates[NOT_RUN] > 0 && fates[RAN] > 0);
 }
 
-static void what_is_not_a_weights_file_is_refused_by_name(void **state)
-{
-    (void)state;
-    write_text(scratch("empty"), "");
-    write_text(scratch("text"), "version https://git-lfs.github.com/spec/v1\n");
-    assert_int_equal(mkfifo(scratch("pipe"), 0600), 0);
-    assert_int_equal(mkdir(scratch("folder"), 0700), 0);
-    static const char *const names[] = {"empty", "text", "pipe", "folder", "absent"};
-    for (size_t index = 0; index < COUNT_OF(names); index++) {
-        struct error error;
-        assert_null(net_open(scratch("."), names[index], &error));
-        assert_contains(error.text, names[index]);
-        assert_contains(error.text, index < 4 ? "not a weights file" : "No such file");
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_whole_file_runs),
-        cmocka_unit_test(a_file_cut_short_is_refused_even_if_its_header_agrees),
+        cmocka_unit_test(a_file_cut_short_is_refused),
         cmocka_unit_test(each_kind_of_damage_is_named),
         cmocka_unit_test(maps_that_do_not_fit_together_are_not_run),
         cmocka_unit_test(no_change_to_one_word_of_the_layers_does_harm),
-        cmocka_unit_test(what_is_not_a_weights_file_is_refused_by_name),
     };
     return cmocka_run_group_tests(tests, make_sample, NULL);
 }

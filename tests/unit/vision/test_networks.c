@@ -1,7 +1,13 @@
 /* The imported networks give the outputs that the makers' own files give. */
 #include <math.h>
+#include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include "common/base/file.h"
 #include "common/base/memory.h"
 #include "tests/support/testing.h"
 #include "vision/net/net.h"
@@ -144,9 +150,77 @@ static void networks_share_an_arena_without_disturbing_each_other(void **state)
     net_close(photo);
 }
 
+static void *sum_ten_runs(void *sum)
+{
+    struct net *net = net_open(build_folder(), NET_PHOTO_FAR, &(struct error){0});
+    for (int run = 0; net && run < 10 && run_on_pattern(net, 80, 80, true); run++)
+        *(double *)sum += sum_of(net_output(net, 0));
+    net_close(net);
+    return NULL;
+}
+
+static void threads_run_networks_of_their_own_at_once(void **state)
+{
+    (void)state;
+    need_networks();
+    double alone = 0, sums[3] = {0};
+    sum_ten_runs(&alone);
+    assert_true(alone != 0);
+    pthread_t threads[COUNT_OF(sums)];
+    for (size_t i = 0; i < COUNT_OF(sums); i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, sum_ten_runs, &sums[i]), 0);
+    for (size_t i = 0; i < COUNT_OF(sums); i++) {
+        assert_int_equal(pthread_join(threads[i], NULL), 0);
+        assert_near(sums[i], alone, 0);
+    }
+}
+
+#ifndef __SANITIZE_ADDRESS__ /* which cannot work under a limit on address space */
+/* The exit status of a child that may map `room` more bytes, and loads and runs the recogniser. */
+static int status_with_room(size_t room)
+{
+    pid_t child = fork();
+    if (child == 0) {
+        char pages[32] = "";
+        if (!freopen(scratch("said"), "w", stderr) || !freopen("/proc/self/statm", "r", stdin) ||
+            !fgets(pages, sizeof pages, stdin))
+            _exit(1);
+        rlim_t most = strtoul(pages, NULL, 10) * (size_t)getpagesize() + room;
+        setrlimit(RLIMIT_AS, &(struct rlimit){most, most});
+        setrlimit(RLIMIT_CPU, &(struct rlimit){5, 5});
+        struct net *net = net_open(build_folder(), NET_RECOGNISER, &(struct error){0});
+        _exit(net && run_on_pattern(net, 112, 112, false) ? 0 : 1);
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_true(WIFEXITED(status));
+    return WEXITSTATUS(status);
+}
+
+static void too_little_memory_is_named_at_whatever_step_it_runs_out(void **state)
+{
+    (void)state;
+    need_networks();
+    write_text(scratch("said"), "");
+    size_t megabytes = 0, size;
+    for (; status_with_room(megabytes << 20) != 0; megabytes++) {
+        char *said = file_load(scratch("said"), 1000, &size, &(struct error){0});
+        assert_contains(said, "out of memory");
+        free(said);
+        assert_true(megabytes < 32);
+    }
+    assert_true(megabytes > 0);
+}
+#endif
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+#ifndef __SANITIZE_ADDRESS__
+        /* First, before the heap has room left by other tests. */
+        cmocka_unit_test(too_little_memory_is_named_at_whatever_step_it_runs_out),
+#endif
+        cmocka_unit_test(threads_run_networks_of_their_own_at_once),
         cmocka_unit_test(the_detector_matches_its_reference),
         cmocka_unit_test(the_modules_add_up_to_the_reference_embedding),
         cmocka_unit_test(the_photo_checks_match_their_references),

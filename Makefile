@@ -22,9 +22,10 @@ SOURCE_FOLDERS := bench cli common enrolld eval examples lib pam_wmlrc tests too
 SOURCE_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. -Ilib $(LIBRARY_FLAGS) -DWMLRC_VERSION='"$(VERSION)"' \
                -DWMLRC_PKGLIBDIR='"$(PKGLIBDIR)"' -DWMLRC_CASCADEDIR='"$(CASCADEDIR)"'
 VISIBILITY := -fvisibility=hidden
+# Some distributions ask for link-time optimisation, which loses the tables that EMBED assembles.
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS) \
           $(if $(WERROR),-Werror) -fPIC $(VISIBILITY) -fno-math-errno -fopenmp-simd \
-          -ffunction-sections -fdata-sections
+          -ffunction-sections -fdata-sections -fno-lto
 LINK = $(CC) $(HARDENING) $(CFLAGS) $(LDFLAGS) -Wl,-z,relro,-z,now,--as-needed,--gc-sections
 
 # $(call use,NAMES) gives the link flags of libraries, by their pkg-config names, and makes the build
@@ -41,9 +42,8 @@ CORE_LIBS := $(call use,libxxhash) -lm
 SERVICE_LIBS := $(call use,libconfig libsystemd) $(CORE_LIBS)
 SANDBOX_LIBS := $(call use,libseccomp)
 JSON_LIBS := $(call use,jansson)
-BLAS_LIBS := $(call use,$(BLAS))
-VISION_LIBS := $(BLAS_LIBS) $(call use,libjpeg libpng libexif expat libv4l2 libv4lconvert)
-ALL_LIBS := $(VISION_LIBS) $(SERVICE_LIBS) $(SANDBOX_LIBS) $(JSON_LIBS)
+VISION_LIBS := $(call use,libjpeg libpng libexif expat libv4l2 libv4lconvert)
+ALL_LIBS := $(VISION_LIBS) $(SERVICE_LIBS) $(SANDBOX_LIBS) $(JSON_LIBS) $(call use,$(BLAS))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1))))
 without_main = $(filter-out %/main.o,$(call objects,$(1)))

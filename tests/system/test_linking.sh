@@ -28,12 +28,19 @@ the_service_cannot_read_a_picture() {
     [[ $said == "libc libconfig libm libsystemd libwmlrc-core libxxhash" ]] || fail "$said"
 }
 
-the_worker_has_the_serial_openblas() {
-    exits 0 realpath "$(ldd "$WMLRC_BUILD/wmlrc-worker" | awk '/libopenblas/ { print $3 }')"
-    says openblas-serial/
-    never_says openblas-pthread/
+the_service_loads_the_core_from_beside_itself() {
+    exits 0 ldd "$WMLRC_BUILD/enrolld"
+    says "libwmlrc-core.so => $WMLRC_BUILD/libwmlrc-core.so"
+}
+
+# A BLAS may start threads before the worker's sandbox is sealed, or in the library's caller.
+only_the_evaluator_loads_a_blas() {
+    exits 0 ldd "$WMLRC_BUILD/wmlrc-eval"
+    says blas.so
+    exits 0 ldd "$WMLRC_BUILD"/{wmlrc,enrolld,wmlrc-worker,libwmlrc.so}
+    never_says blas.so
 }
 
 tell the_module_needs_only_libpam_and_libc the_module_exports_only_its_entry_points \
     the_module_leaves_its_host_alone the_service_cannot_read_a_picture \
-    the_worker_has_the_serial_openblas
+    the_service_loads_the_core_from_beside_itself only_the_evaluator_loads_a_blas

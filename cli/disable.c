@@ -4,29 +4,13 @@
 
 #include "cli/command.h"
 #include "cli/stack/choice.h"
+#include "cli/stack/draft.h"
 #include "cli/stack/listing.h"
-#include "cli/stack/profile.h"
 #include "cli/stack/review.h"
 #include "common/settings/services.h"
 
 /* `make uninstall` and the package's prerm stop at this status. */
 enum { EXIT_MODULE_NEEDED = 3 };
-
-/* The line acts for nobody by now, so it is no failure if it has to stay. */
-static void withdraw_profile(void)
-{
-    struct error error;
-    struct draft draft = {0};
-    struct stack *stack =
-        service_has_file(PROFILE_SERVICE) ? stack_load(PROFILE_SERVICE, NULL, &error) : NULL;
-    const struct line *line = stack ? stack_find(stack, FACE_MODULE) : NULL;
-    if (line && !(profile_draft(false, &draft, &error) && profile_install(false, &draft, &error)))
-        complain("the face line stays at %s:%u, since %s. If you delete it, shorten any jump that "
-                 "passes over it.",
-                 line->file, line->number, error.text);
-    profile_discard(&draft);
-    stack_free(stack);
-}
 
 /* Complains if a line that was added by hand would stop the password once the module is gone. */
 static bool needs_module(const char *service, void *context)
@@ -62,7 +46,7 @@ static int disable_all(void)
     struct error error;
     if (!listing_clear(&error))
         return complain("%s", error.text);
-    withdraw_profile();
+    draft_withdraw_all();
     if (stacks_find(needs_module, NULL))
         return EXIT_MODULE_NEEDED;
     if (stacks_find(keeps_face_on, NULL))
@@ -80,7 +64,7 @@ static int disable_some(const struct choice *choice)
         if (!listing_set(choice->services[i].name, false, &error))
             return complain("%s", error.text);
     if (listing_is_empty())
-        withdraw_profile();
+        draft_withdraw_all();
     int status = EXIT_YES;
     for (size_t i = 0; i < choice->count; i++) {
         const char *name = choice->services[i].name;
@@ -110,7 +94,7 @@ int command_disable(int argc, char **argv)
     static struct choice choice;
     choice_parse(&all,
                  "Stop these PAM services using face login. The looks are kept. With the last "
-                 "service, the line leaves common-auth.\v"
+                 "service, the line leaves the PAM files.\v"
                  "Examples:\n  sudo wmlrc disable sudo\n  sudo wmlrc disable --all",
                  argc, argv, &choice);
     struct error error;

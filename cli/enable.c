@@ -5,8 +5,8 @@
 #include "cli/command.h"
 #include "cli/roster.h"
 #include "cli/stack/choice.h"
+#include "cli/stack/draft.h"
 #include "cli/stack/listing.h"
-#include "cli/stack/profile.h"
 #include "cli/stack/review.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
@@ -15,7 +15,6 @@
 struct enabling {
     struct choice choice;
     struct draft draft;
-    bool drafted;
     struct error error;
     const char *needs_line; /* the service, if the error is that its line must be added by hand */
 };
@@ -45,46 +44,46 @@ static bool may_enable(const struct service *service, bool forced, struct error 
                 name);
 }
 
-static bool includes_profile(const struct stack *stack)
-{
-    for (size_t i = 0; i < stack->count; i++)
-        if (strcmp(basename(stack->lines[i].file), PROFILE_SERVICE) == 0)
-            return true;
-    return false;
-}
-
 /* The service's stack as it will be, with a face line. */
 static struct stack *plan_stack(struct enabling *enabling, const char *name)
 {
     struct error *error = &enabling->error;
-    struct stack *stack = stack_load(name, NULL, error);
-    if (!stack || stack_find(stack, FACE_MODULE))
+    struct stack *stack = stack_load(name, NULL, error), *planned = NULL;
+    bool has_line = stack && stack_find(stack, FACE_MODULE);
+    if (!stack || (has_line && !draft_is_due(stack)))
         return stack;
-    bool included = includes_profile(stack);
-    stack_free(stack);
     if (!module_is_installed(FACE_MODULE)) {
         error_set(error, FACE_MODULE " is not among PAM's modules; install wmlrc first");
-        return NULL;
+    } else if (draft_prepare(&enabling->draft, stack, error)) {
+        planned = stack_load(name, enabling->draft.folder, error);
+    } else {
+        error_set(error, "cannot add the face line for %s: %s", name, error->text);
+        enabling->needs_line = has_line ? NULL : name;
     }
-    if (included && !enabling->drafted)
-        enabling->drafted = profile_draft(true, &enabling->draft, error);
-    if (included && enabling->drafted)
-        return stack_load(name, enabling->draft.folder, error);
-    if (!included)
-        error_set(error, "pam-auth-update does not manage the stack of %s", name);
-    enabling->needs_line = name;
-    return NULL;
+    stack_free(stack);
+    return planned;
+}
+
+static bool is_sound(const struct stack *stack, const char *name, struct error *error)
+{
+    const struct line *line = stack_find(stack, FACE_MODULE);
+    if (!line)
+        return FAIL(error, "the face line would not reach the stack of %s", name);
+    if (!module_is_installed(line->module))
+        return FAIL(error, "%s is missing; install wmlrc again", line->module);
+    if (review_face(stack, error))
+        return true;
+    const struct line *doubt = review_find_doubt(stack, true);
+    if (doubt)
+        error_set(error, "wmlrc cannot know what %s does, and it may be that %s", doubt->module,
+                  error->text);
+    return FAIL(error, "%s; see pam_wmlrc(8)", error->text);
 }
 
 static bool will_work(struct enabling *enabling, const char *name)
 {
-    struct error *error = &enabling->error;
     struct stack *stack = plan_stack(enabling, name);
-    const struct line *line = stack ? stack_find(stack, FACE_MODULE) : NULL;
-    bool works = line &&
-                 (module_is_installed(line->module) ||
-                  FAIL(error, "%s is missing; install wmlrc again", line->module)) &&
-                 (review_face(stack, error) || FAIL(error, "%s; see pam_wmlrc(8)", error->text));
+    bool works = stack && is_sound(stack, name, &enabling->error);
     stack_free(stack);
     return works;
 }
@@ -103,7 +102,7 @@ static bool enable(struct enabling *enabling)
     if (!possible)
         return FAIL(error, "%s. Nothing was changed.", error->text);
 
-    bool done = !enabling->drafted || profile_install(true, &enabling->draft, error);
+    bool done = draft_install(&enabling->draft, error);
     for (service = choice->services; done && service < end; service++)
         done = listing_set(service->name, true, error);
     return done;
@@ -172,18 +171,19 @@ int command_enable(int argc, char **argv)
 {
     static const struct argp_option force = {
         .name = "force", .key = 'f', .doc = "Accept a local service that wmlrc does not know"};
-    static struct enabling enabling;
+    static struct enabling enabling = {.draft.on = true};
     choice_parse(&force,
                  "Let these PAM services use face login. The password keeps working.\v"
-                 "Services: sudo su doas polkit login gdm sddm lightdm kde swaylock hyprlock "
-                 "i3lock xscreensaver\n\n"
+                 "Services: sudo su doas polkit login gdm sddm lightdm greetd lxdm kde cinnamon "
+                 "xfce mate gnome-screensaver gnome-flashback swaylock hyprlock gtklock i3lock "
+                 "xscreensaver xsecurelock\n\n"
                  "Examples:\n  sudo wmlrc enable sudo\n  sudo wmlrc enable polkit swaylock",
                  argc, argv, &enabling.choice);
     if (enabling.choice.count == 0)
         return complain("name a service, as in `sudo wmlrc enable sudo`");
     drop_absent_twins(&enabling.choice);
     bool enabled = enable(&enabling);
-    profile_discard(&enabling.draft);
+    draft_discard(&enabling.draft);
     if (enabled)
         return report(&enabling.choice);
     complain("%s", enabling.error.text);

@@ -26,7 +26,9 @@ static bool is_local(const struct job *job)
     /* A test admits nobody, and an administrator may use the camera anyway, to enrol. */
     if (job->request.kind == REQUEST_TEST && is_administrator(job->peer.uid))
         return true;
-    return !job->request.remote && presence_suffices(presence_of(&job->peer), job->account.uid);
+    int agent_socket = job->photos.count == 1 ? job->photos.fds[0] : -1;
+    return !job->request.remote &&
+           presence_suffices(presence_of(&job->peer, agent_socket), job->account.uid);
 }
 
 static bool may_log_in(struct job *job)

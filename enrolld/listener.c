@@ -143,6 +143,7 @@ static void reap_children(struct listener *listener)
 bool listener_run(int socket, const char *config, bool exit_when_idle, struct error *error)
 {
     struct listener listener = {.socket = socket, .config = config};
+    peer_join_proc_group();
     signal(SIGALRM, do_nothing);
     sigemptyset(&listener.handled);
     sigaddset(&listener.handled, SIGCHLD);

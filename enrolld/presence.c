@@ -29,9 +29,9 @@ static void survey_sessions(struct presence *presence)
     free(sessions);
 }
 
-/* From polkit 126 on, its helper may be a root service of its own, which would pass for a greeter
+/* From polkit 127 on, its helper is a root service of its own, which would pass for a greeter
  * whoever it is asking for. */
-static bool acts_for_anyone(pid_t pid)
+static bool is_polkit_helper(pid_t pid)
 {
     static const char helper[] = "polkit-agent-helper@";
     char *unit = NULL;
@@ -40,7 +40,7 @@ static bool acts_for_anyone(pid_t pid)
     return found;
 }
 
-struct presence presence_of(const struct peer *peer)
+static struct presence look_up(const struct peer *peer)
 {
     /* The seat is for elogind. Its folder proves nothing: merely installing systemd makes that. */
     bool logind = sd_booted() != 0 || access("/run/systemd/seats/seat0", F_OK) == 0;
@@ -54,7 +54,7 @@ struct presence presence_of(const struct peer *peer)
         presence.in_session = true;
         presence.session_at_desk = is_at_desk(session);
         free(session);
-    } else if (result == -ENODATA && !acts_for_anyone(peer->pid)) {
+    } else if (result == -ENODATA) {
         /* A root process under a user's service manager was started by that user. */
         uid_t owner;
         if (presence.caller == 0 && sd_pid_get_owner_uid(peer->pid, &owner) >= 0)
@@ -63,6 +63,18 @@ struct presence presence_of(const struct peer *peer)
     } else {
         presence.unknown = true;
     }
+    return presence;
+}
+
+struct presence presence_of(const struct peer *peer, int agent_socket)
+{
+    struct peer asker = *peer;
+    if (is_polkit_helper(peer->pid) && !peer_identify(agent_socket, &asker))
+        return (struct presence){.unknown = true};
+    struct presence presence = look_up(&asker);
+    /* sd_pidfd_get_session() is the same two steps: look up by pid, then check the pidfd. Done
+     * here, the check covers the uid and the unit too, and works with systemd 252 and elogind. */
+    presence.unknown |= !peer_is_alive(&asker) || !peer_is_alive(peer);
     return presence;
 }
 

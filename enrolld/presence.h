@@ -13,7 +13,9 @@ struct presence {
     bool owns_desk, owns_remote;      /* among all of the caller's sessions */
 };
 
-struct presence presence_of(const struct peer *peer);
+/* If the peer is polkit's helper, the caller is the agent at the other end of `agent_socket`, which
+ * the helper passed with its request. That is -1 if no descriptor came. */
+struct presence presence_of(const struct peer *peer, int agent_socket);
 
 /* Whether that caller may have the camera look for `account`. */
 bool presence_suffices(struct presence presence, uid_t account);

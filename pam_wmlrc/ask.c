@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "common/base/deadline.h"
-#include "common/wire/packet.h"
 
 static struct answer own_answer(enum outcome outcome, const char *reason)
 {
@@ -38,14 +37,14 @@ static struct answer await_answer(int service, int signals, double deadline)
     return own_answer(OUTCOME_FAULT, "the service did not answer in time");
 }
 
-static struct answer exchange(const char *socket, const struct request *request, int signals,
-                              double deadline)
+static struct answer exchange(const char *socket, const struct request *request,
+                              const struct descriptors *passed, int signals, double deadline)
 {
     struct answer answer = {.outcome = OUTCOME_FAULT};
     int service = packet_connect(socket, &answer.reason);
     if (service < 0)
         return answer;
-    if (packet_send(service, request, sizeof *request, NULL, deadline))
+    if (packet_send(service, request, sizeof *request, passed, deadline))
         answer = await_answer(service, signals, deadline);
     else
         error_set(&answer.reason, "the service did not take the request: %m");
@@ -55,7 +54,8 @@ static struct answer exchange(const char *socket, const struct request *request,
 
 /* The signals are held back and watched, never read, so they stay pending for the host program.
  * That works whether it handles them, dies of them or, like sudo, has blocked them already. */
-struct answer ask(const char *socket, const struct request *request, double seconds)
+struct answer ask(const char *socket, const struct request *request,
+                  const struct descriptors *passed, double seconds)
 {
     sigset_t keys, before;
     sigemptyset(&keys);
@@ -67,7 +67,7 @@ struct answer ask(const char *socket, const struct request *request, double seco
         return own_answer(OUTCOME_FAULT, "cannot watch for Ctrl-C");
 
     pthread_sigmask(SIG_BLOCK, &keys, &before);
-    struct answer answer = exchange(socket, request, signals, clock_now() + seconds);
+    struct answer answer = exchange(socket, request, passed, signals, clock_now() + seconds);
     close(signals);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return answer;

@@ -12,6 +12,7 @@
 #include "common/base/text.h"
 #include "common/settings/services.h"
 #include "pam_wmlrc/ask.h"
+#include "pam_wmlrc/caller.h"
 #include "pam_wmlrc/options.h"
 
 /* How long a hung service can delay the password prompt, and overrun its own timeout. */
@@ -22,13 +23,8 @@ struct login {
     bool silent;
     struct options options;
     struct request request;
+    struct descriptors passed; /* the program's own, so never closed here */
 };
-
-static const char *item(const struct login *login, int type)
-{
-    const void *text = NULL;
-    return pam_get_item(login->pam, type, &text) == PAM_SUCCESS && text ? text : "";
-}
 
 static bool is_blank(const char *text)
 {
@@ -38,7 +34,7 @@ static bool is_blank(const char *text)
 static struct answer ask_and_log(struct login *login, enum request_kind kind, double seconds)
 {
     login->request.kind = kind;
-    struct answer answer = ask(login->options.socket, &login->request, seconds);
+    struct answer answer = ask(login->options.socket, &login->request, &login->passed, seconds);
     if (answer.outcome == OUTCOME_FAULT)
         pam_syslog(login->pam, LOG_ERR, "face login is unavailable: %s",
                    printable(answer.reason.text).text);
@@ -94,10 +90,10 @@ static int attempt(struct login *login, double seconds)
 static int authenticate(struct login *login)
 {
     struct request *request = &login->request;
-    const char *service = item(login, PAM_SERVICE), *user = NULL;
+    const char *service = caller_service(login->pam), *user = NULL;
     if (login->options.listed && !services_include(login->options.listed, service))
         return PAM_AUTHINFO_UNAVAIL;
-    if (login->options.prompt && !is_blank(item(login, PAM_AUTHTOK)))
+    if (login->options.prompt && !is_blank(caller_item(login->pam, PAM_AUTHTOK)))
         return PAM_AUTHINFO_UNAVAIL;
     int result = pam_get_user(login->pam, &user, NULL);
     if (result == PAM_CONV_ERR)
@@ -105,7 +101,8 @@ static int authenticate(struct login *login)
     if (result != PAM_SUCCESS || !user || !text_copy(request->user, sizeof request->user, user))
         return PAM_AUTHINFO_UNAVAIL;
     text_copy(request->service, sizeof request->service, service);
-    request->remote = *item(login, PAM_RHOST) != '\0';
+    request->remote = caller_is_remote(login->pam);
+    caller_add_agent(login->pam, &login->passed);
 
     struct answer check = ask_and_log(login, REQUEST_CHECK, check_seconds);
     if (check.outcome == OUTCOME_LOCKED_OUT) {

@@ -6,6 +6,7 @@
 
 #include "common/base/memory.h"
 #include "common/base/text.h"
+#include "common/settings/services.h"
 
 static const char raises[] = "The prompt does not stop a program that already runs as you: it can "
                              "answer with Enter while you face the camera.";
@@ -25,8 +26,17 @@ static const struct entry {
     {.name = "login", .caution = greets},
     {.name = "gdm-password", .aliases = {"gdm", "gdm3"}, .caution = greets},
     {.name = "sddm", .caution = greets},
-    {.name = "lightdm", .caution = greets},
+    {.name = "lightdm", .aliases = {"light-locker", "slick-greeter"}, .caution = greets},
+    {.name = "greetd", .caution = greets},
+    {.name = "lxdm", .caution = greets},
     {.name = "kde", .aliases = {"kscreenlocker"}, .needs_no_file = true},
+    {.name = "cinnamon-screensaver", .aliases = {"cinnamon"}},
+    {.name = "xfce4-screensaver", .aliases = {"xfce", "xfce4"}},
+    {.name = "mate-screensaver", .aliases = {"mate"}},
+    {.name = "gnome-screensaver"},
+    {.name = "gnome-flashback"},
+    {.name = XSECURELOCK, .needs_no_file = true},
+    {.name = "gtklock"},
     {.name = "swaylock"},
     {.name = "hyprlock"},
     {.name = "i3lock"},
@@ -43,7 +53,7 @@ static bool matches_any(const char *name, const char *const *patterns, size_t co
 
 static const char *refusal_for(const char *name)
 {
-    static const char *const remote[] = {"ssh*",  "dropbear", "remote",   "telnet*", "rlogin",
+    static const char *const remote[] = {"ssh*",  "dropbear", "*remote*", "telnet*", "rlogin",
                                          "rsh",   "*ftp*",    "xrdp*",    "*vnc*",   "cockpit",
                                          "samba", "dovecot",  "openvpn*", "smtp*"};
     static const char *const shared[] = {"other", "common-*", "system-*", "password-auth"};

@@ -6,7 +6,8 @@
 #include <string.h>
 
 #include "cli/stack/control.h"
-#include "cli/stack/rehearsal.h"
+#include "cli/stack/modules.h"
+#include "cli/stack/simulation.h"
 #include "common/base/memory.h"
 #include "common/settings/services.h"
 #include "pam_wmlrc/options.h"
@@ -35,6 +36,11 @@ const struct line *review_find_howdy(const struct stack *stack)
                : stack_find(stack, "pam_howdy.so");
 }
 
+static bool line_checks_password(const struct line *line)
+{
+    return line_module_kind(line) == MODULE_PASSWORD;
+}
+
 /* pam_unix if it is there, since the others may know no user. */
 static const struct line *password_line(const struct stack *stack)
 {
@@ -47,18 +53,18 @@ static const struct line *password_line(const struct stack *stack)
 
 bool review_password(const struct stack *stack, int face, struct error *error)
 {
-    if (rehearse(stack, (struct scene){.face = face}).admitted)
+    if (simulate(stack, (struct scenario){.face = face}).admitted)
         return FAIL(error, "anyone gets in, with neither face nor password");
     if (!password_line(stack))
         return true;
-    struct scene scene = {.face = face, .password_right = true};
-    if (!rehearse(stack, scene).admitted)
+    struct scenario scenario = {.face = face, .password_right = true};
+    if (!simulate(stack, scenario).admitted)
         return FAIL(error, "the right password is refused");
     for (size_t i = 0; i < stack->count; i++) {
-        const struct line *line = scene.way_in = &stack->lines[i];
-        struct rehearsal rehearsal = rehearse(stack, scene);
-        if (control_action(line->control, PAM_SUCCESS) > 0 && rehearsal.ran[i] &&
-            !rehearsal.admitted)
+        const struct line *line = scenario.way_in = &stack->lines[i];
+        struct simulation simulation = simulate(stack, scenario);
+        if (control_action(line->control, PAM_SUCCESS) > 0 && simulation.ran[i] &&
+            !simulation.admitted)
             return FAIL(error, "the jump of %s lands on a refusal", line->module);
     }
     return true;
@@ -80,8 +86,8 @@ static bool review_failures(const struct stack *stack, bool prompt, struct error
     if (!prompt)
         return review_password(stack, PAM_AUTH_ERR, error) ||
                FAIL(error, "with prompt=never, after a failed face %s", error->text);
-    if (rehearse(stack, (struct scene){.face = PAM_AUTH_ERR}).admitted ||
-        rehearse(stack, (struct scene){.face = PAM_CONV_ERR}).admitted)
+    if (simulate(stack, (struct scenario){.face = PAM_AUTH_ERR}).admitted ||
+        simulate(stack, (struct scenario){.face = PAM_CONV_ERR}).admitted)
         return FAIL(error, "a failed face gets in");
     return true;
 }
@@ -89,19 +95,21 @@ static bool review_failures(const struct stack *stack, bool prompt, struct error
 static bool review_success(const struct stack *stack, struct error *error)
 {
     if (stack_find(stack, "pam_faillock.so") &&
-        rehearse(stack, (struct scene){.face = PAM_SUCCESS, .faillocked = true}).admitted)
+        simulate(stack, (struct scenario){.face = PAM_SUCCESS, .faillocked = true}).admitted)
         return FAIL(error, "a face gets into an account that faillock has locked");
-    struct rehearsal by_face = rehearse(stack, (struct scene){.face = PAM_SUCCESS});
+    struct simulation by_face = simulate(stack, (struct scenario){.face = PAM_SUCCESS});
     if (!by_face.admitted)
         return FAIL(error, "a recognised face does not get in");
 
-    struct rehearsal by_password =
-        rehearse(stack, (struct scene){.face = PAM_AUTHINFO_UNAVAIL, .password_right = true});
+    struct simulation by_password =
+        simulate(stack, (struct scenario){.face = PAM_AUTHINFO_UNAVAIL, .password_right = true});
     for (size_t i = 0; i < stack->count; i++) {
         const struct line *line = &stack->lines[i];
         bool only_steers = control_action(line->control, PAM_AUTH_ERR) > 0 ||
                            line_is_other_way_in(line) || line_runs(line, "pam_permit.so");
-        if (by_password.ran[i] && !by_face.ran[i] && !only_steers && !line_checks_password(line) &&
+        bool is_password =
+            password_line(stack) ? line_checks_password(line) : line->guess == GUESS_PASSWORD;
+        if (by_password.ran[i] && !by_face.ran[i] && !only_steers && !is_password &&
             !line_runs(line, FACE_MODULE))
             return FAIL(error, "a face skips %s, which a password does not", line->module);
     }
@@ -115,7 +123,7 @@ static bool review_line(const struct stack *stack, const struct line *line, stru
         !review_success(stack, error))
         return false;
     return !options.prompt ||
-           !rehearse(stack, (struct scene){.face = PAM_AUTH_ERR}).password_tried ||
+           !simulate(stack, (struct scenario){.face = PAM_AUTH_ERR}).password_tried ||
            FAIL(error, "without auth_err=die, a failed face can count as a wrong password");
 }
 
@@ -124,6 +132,39 @@ bool review_face(const struct stack *stack, struct error *error)
     const struct line *line = stack_find(stack, FACE_MODULE);
     return review_line(stack, line, error) ||
            FAIL(error, "%s:%u (%s): %s", line->file, line->number, line->control, error->text);
+}
+
+static bool passes_review(const struct stack *stack, bool face_is_on)
+{
+    struct error error;
+    return face_is_on ? review_face(stack, &error)
+                      : review_password(stack, PAM_AUTHINFO_UNAVAIL, &error);
+}
+
+/* Makes the same guess for one unknown module after another, from line `first` on. */
+static bool passes_by_guess(const struct stack *stack, bool face_is_on, size_t first,
+                            enum guess guess)
+{
+    struct stack *guessed = allocate(1, sizeof *guessed);
+    *guessed = *stack;
+    bool passes = false;
+    for (size_t i = first; !passes && i < stack->count; i++)
+        if (line_module_kind(&stack->lines[i]) == MODULE_UNKNOWN) {
+            guessed->lines[i].guess = guess;
+            passes = passes_review(guessed, face_is_on);
+        }
+    free(guessed);
+    return passes;
+}
+
+const struct line *review_find_doubt(const struct stack *stack, bool face_is_on)
+{
+    for (size_t i = stack->count; i-- > 0;)
+        for (enum guess guess = GUESS_PASSWORD; guess < GUESS_COUNT; guess++)
+            if (line_module_kind(&stack->lines[i]) == MODULE_UNKNOWN &&
+                passes_by_guess(stack, face_is_on, i, guess))
+                return &stack->lines[i];
+    return NULL;
 }
 
 /* A new line would throw out any jump that passes over it, so it goes before them all. */
@@ -140,21 +181,27 @@ static size_t before_jumps(const struct stack *stack, size_t at)
     return at;
 }
 
+bool review_is_jumped_over(const struct stack *stack, const struct line *line)
+{
+    size_t at = (size_t)(line - stack->lines);
+    return before_jumps(stack, at) != at;
+}
+
 static bool try_place(const struct stack *stack, size_t at, const char *on_success,
                       struct place_for_line *place)
 {
-    char *control = formatted("success=%s auth_err=die conv_err=die default=ignore", on_success);
-    snprintf(place->line, sizeof place->line, "auth [%s] " FACE_MODULE " listed", control);
+    char *control = formatted(FACE_CONTROL("%s"), on_success);
+    snprintf(place->line, sizeof place->line, FACE_LINE("%s"), on_success);
     place->before = &stack->lines[at];
 
-    struct stack *trial = allocate(1, sizeof *trial);
-    trial->count = stack->count + 1;
+    struct stack *with_line = allocate(1, sizeof *with_line);
+    with_line->count = stack->count + 1;
     for (size_t i = 0; i < stack->count; i++)
-        trial->lines[i + (i >= at)] = stack->lines[i];
-    trial->lines[at] =
+        with_line->lines[i + (i >= at)] = stack->lines[i];
+    with_line->lines[at] =
         (struct line){.depth = place->before->depth, .control = control, .module = FACE_MODULE};
-    bool sound = review_line(trial, &trial->lines[at], &(struct error){0});
-    free(trial);
+    bool sound = review_line(with_line, &with_line->lines[at], &(struct error){0});
+    free(with_line);
     free(control);
     return sound;
 }

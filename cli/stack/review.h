@@ -1,7 +1,10 @@
-/* What a stack does with the face line, found by rehearsing logins on it. */
+/* What a stack does with the face line, found by simulating logins on it. */
 #pragma once
 
 #include "cli/stack/stack.h"
+
+#define FACE_LINE(on_success) "auth [" FACE_CONTROL(on_success) "] " FACE_MODULE " listed"
+#define FACE_CONTROL(on_success) "success=" on_success " auth_err=die conv_err=die default=ignore"
 
 /* Whether the stack has a line that acts for this service: one without `listed`, or with a list
  * that names it. */
@@ -13,6 +16,14 @@ bool review_password(const struct stack *stack, int face, struct error *error);
 /* Whether the stack, which must have a face line, is sound whatever that returns. The error says
  * what would go wrong, and where. */
 bool review_face(const struct stack *stack, struct error *error);
+
+/* For a stack that fails a review: a line whose module is unknown and might, by doing something
+ * other than was guessed, make it pass. NULL if the fault is certain. The review is review_face(),
+ * or if face login is off, review_password() with the face unavailable. */
+const struct line *review_find_doubt(const struct stack *stack, bool face_is_on);
+
+/* Whether an earlier line's jump passes over this one, and so counts it. */
+bool review_is_jumped_over(const struct stack *stack, const struct line *line);
 
 /* Howdy's line, which up to its version 2 is one for pam_python, or NULL. */
 const struct line *review_find_howdy(const struct stack *stack);

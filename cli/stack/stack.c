@@ -7,11 +7,10 @@
 
 #include "common/base/file.h"
 #include "common/base/memory.h"
+#include "common/settings/services.h"
 
 #define VENDOR_FOLDER "/usr/lib/pam.d"
 #define BLANKS " \t"
-
-enum { FILE_BYTES_MAX = 256 * 1024 };
 
 /* A file that is being read. */
 struct reader {
@@ -45,7 +44,7 @@ bool service_has_file(const char *service)
 static bool open_file(struct stack *stack, char *path, struct reader *reader, struct error *error)
 {
     size_t size;
-    char *text = file_load(path, FILE_BYTES_MAX, &size, error);
+    char *text = file_load(path, STACK_BYTES_MAX, &size, error);
     stack->files[stack->file_count].path = path;
     stack->files[stack->file_count++].text = text;
     reader->path = path;
@@ -144,10 +143,19 @@ static bool read_service(struct stack *stack, const char *service, const char *d
     return true;
 }
 
+static const char *file_of(const char *service)
+{
+    static const char *const names[] = {XSECURELOCK, XSECURELOCK_STACKS};
+    for (size_t i = 0; strcmp(service, XSECURELOCK) == 0 && i < COUNT_OF(names); i++)
+        if (service_has_file(names[i]))
+            return names[i];
+    return service;
+}
+
 struct stack *stack_load(const char *service, const char *draft, struct error *error)
 {
     struct stack *stack = allocate(1, sizeof *stack);
-    if (read_service(stack, service, draft, error) &&
+    if (read_service(stack, file_of(service), draft, error) &&
         (stack->count > 0 || read_service(stack, "other", draft, error)))
         return stack;
     stack_free(stack);

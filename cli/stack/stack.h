@@ -8,7 +8,11 @@
 #define STACK_FOLDER "/etc/pam.d"
 #define FACE_MODULE "pam_wmlrc.so"
 
+enum { STACK_BYTES_MAX = 256 * 1024 };
 enum { STACK_LINES_MAX = 128, STACK_FILES_MAX = 32, LINE_ARGUMENTS_MAX = 32 };
+
+/* What a simulated login takes an unknown module to do. */
+enum guess { GUESS_BY_CONTROL, GUESS_PASSWORD, GUESS_PASSES, GUESS_FAILS, GUESS_COUNT };
 
 struct line {
     const char *file;
@@ -18,6 +22,7 @@ struct line {
     const char *module;  /* as written; empty for the head of a substack */
     int argument_count;
     const char *arguments[LINE_ARGUMENTS_MAX];
+    enum guess guess;
 };
 
 struct stack {
@@ -28,8 +33,8 @@ struct stack {
     } files[STACK_FILES_MAX];
 };
 
-/* A service with no `auth` lines gets those of "other". Files in the folder `draft`, unless it is
- * NULL, stand in for the machine's. */
+/* A service with no `auth` lines gets those of "other", and xsecurelock the shared stack. Files in
+ * the folder `draft`, unless it is NULL, stand in for the machine's. */
 struct stack *stack_load(const char *service, const char *draft, struct error *error);
 void stack_free(struct stack *stack);
 

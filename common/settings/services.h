@@ -7,6 +7,11 @@
 
 #define SERVICES_PATH "/etc/wmlrc/services"
 
+/* xsecurelock has no PAM file. Distributions build it to name one of these shared stacks as its
+ * service, and wmlrc lists it under the program's name instead. */
+#define XSECURELOCK "xsecurelock"
+#define XSECURELOCK_STACKS "common-auth", "system-auth"
+
 enum { SERVICES_BYTES_MAX = 64 * 1024 };
 
 bool services_are_trusted(const struct stat *status);

@@ -5,25 +5,11 @@ source tests/support/machine.sh
 list=/etc/wmlrc/services
 face_line='auth [success=2 auth_err=die conv_err=die default=ignore] pam_wmlrc.so listed'
 
-fingerprint() {
-    find /etc/pam.d /usr/lib/pam.d /var/lib/pam $list -type f ! -name seen -exec md5sum {} + 2>/dev/null |
-        sort
-}
-remember() { remembered=$(fingerprint); }
-nothing_changed() { diff <(echo "$remembered") <(fingerprint) || fail "files changed"; }
 list_is() { [[ $(sort $list | xargs) == "$*" ]] || fail "the list has: $(xargs <$list)"; }
 
 password_works() {
     exits 0 unlock_with "${1:-swaylock}" "$password"
     exits 1 unlock_with "${1:-swaylock}" wrong ''
-}
-
-# refused TEXT COMMAND...: COMMAND fails, says TEXT, and changes nothing.
-refused() {
-    remember
-    exits 2 "${@:2}"
-    says "$1"
-    nothing_changed
 }
 
 # Does what the last `wmlrc enable` asked for.
@@ -128,7 +114,7 @@ remote_shared_and_hostile_names_are_refused() {
     refused "install that program first" wmlrc enable sddm
     cp /etc/pam.d/swaylock /etc/pam.d/vlock
     refused "add --force" wmlrc enable vlock
-    refused "pam-auth-update does not manage" wmlrc enable --force runuser
+    refused "includes none of common-auth" wmlrc enable --force runuser
     exits 0 wmlrc enable --force vlock
 }
 

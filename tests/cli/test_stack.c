@@ -1,9 +1,9 @@
-/* Reading PAM stacks and rehearsing logins on them, against libpam itself. */
+/* Reading PAM stacks and simulating logins on them, against libpam itself. */
 #include <security/pam_appl.h>
 #include <stdio.h>
 
-#include "cli/stack/rehearsal.h"
 #include "cli/stack/review.h"
+#include "cli/stack/simulation.h"
 #include "common/base/memory.h"
 #include "common/base/random.h"
 #include "tests/support/testing.h"
@@ -19,8 +19,8 @@ enum { RANDOM_STACKS = 3000, NESTING_MAX = 2 };
 
 static struct stack *load(const char *text, struct error *error)
 {
-    write_text(scratch("trial"), text);
-    return stack_load("trial", scratch("."), error);
+    write_text(scratch("service"), text);
+    return stack_load("service", scratch("."), error);
 }
 
 /* File N includes only file N + 1. */
@@ -73,7 +73,7 @@ static bool libpam_admits(const char *service)
     return result == PAM_SUCCESS;
 }
 
-static void a_rehearsal_ends_as_libpam_does(void **state)
+static void a_simulation_ends_as_libpam_does(void **state)
 {
     (void)state;
     struct random random = {7};
@@ -84,7 +84,7 @@ static void a_rehearsal_ends_as_libpam_does(void **state)
         struct stack *stack = stack_load("level0", scratch("."), &(struct error){0});
         assert_non_null(stack);
         bool expected = libpam_admits("level0");
-        if (rehearse(stack, (struct scene){0}).admitted != expected)
+        if (simulate(stack, (struct scenario){0}).admitted != expected)
             fail_msg("stack %d: libpam %s", i, expected ? "admits" : "refuses");
         admitted += expected;
         stack_free(stack);
@@ -151,10 +151,10 @@ static void a_broken_file_is_refused_with_its_cause(void **state)
 {
     (void)state;
     struct error error;
-    assert_null(load("auth include trial\n", &error));
+    assert_null(load("auth include service\n", &error));
     assert_contains(error.text, "includes itself");
     assert_null(load("\nauth substack absent\n", &error));
-    assert_contains(error.text, "trial:2 includes absent, which is missing");
+    assert_contains(error.text, "service:2 includes absent, which is missing");
     assert_null(load("@include\n", &error));
     assert_contains(error.text, "not a regular file");
 }
@@ -162,7 +162,7 @@ static void a_broken_file_is_refused_with_its_cause(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_rehearsal_ends_as_libpam_does),
+        cmocka_unit_test(a_simulation_ends_as_libpam_does),
         cmocka_unit_test(each_way_to_get_the_line_wrong_is_named),
         cmocka_unit_test(the_line_goes_where_it_breaks_no_jump),
         cmocka_unit_test(a_broken_file_is_refused_with_its_cause),

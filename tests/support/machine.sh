@@ -13,20 +13,33 @@ password='correct horse'
 # shellcheck disable=SC2034 # for the stories
 stack=/etc/pam.d/common-auth
 
-# The packages are never installed, and only their PAM files are unpacked outside the namespaces.
-fetch_packages() (
-    mkdir -p "$packages"
-    cd "$packages" || return
+# fetch_pam_files FOLDER PACKAGE...: the packages are never installed, and only their PAM files are
+# unpacked outside the namespaces. With $release, they come from that release of Debian.
+fetch_pam_files() (
+    mkdir -p "$1"
+    cd "$1" || return
     exec {lock}>lock
     flock "$lock"
-    [[ ! -e complete ]] || return 0
-    apt-get download -qq libpam-runtime libpam-fprintd util-linux login sudo opendoas polkitd gdm3 \
-        sddm lightdm swaylock i3lock xscreensaver openssh-server 2>/dev/null || return
+    [[ $(cat complete 2>/dev/null) != "${*:2}" ]] || return 0
+    local options=() package
+    if [[ ${release:-} ]]; then
+        mkdir -p lists/partial
+        echo "deb ${MIRROR:-http://deb.debian.org/debian} $release main" >sources.list
+        options=(-o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::SourceParts=-
+            -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD" -o Dir::State::status=/dev/null)
+        apt-get "${options[@]}" update -qq 2>/dev/null || return
+    fi
+    apt-get "${options[@]}" download -qq "${@:2}" 2>/dev/null || return
     for package in *.deb; do
         dpkg --fsys-tarfile "$package" | tar -x --wildcards '*/pam[.-]*/*' || return
     done
-    touch complete
+    echo "${*:2}" >complete
 )
+
+fetch_packages() {
+    fetch_pam_files "$packages" libpam-runtime libpam-fprintd util-linux login sudo opendoas polkitd \
+        gdm3 sddm lightdm swaylock i3lock xscreensaver openssh-server
+}
 
 enter_machine() {
     ((EUID == 0)) || skip "needs root, to mount overlays and to act as several users"
@@ -48,13 +61,9 @@ build_machine() {
     done
     mount -t tmpfs -o mode=755 run /run
 
-    rm -rf /etc/pam.d /usr/lib/pam.d /var/lib/pam/* /usr/share/pam-configs/* /usr/lib/wmlrc \
-        /etc/wmlrc /var/lib/wmlrc
-    cp -r "$packages/etc/pam.d" /etc
-    cp -r "$packages/usr/lib/pam.d" /usr/lib
-    cp "$packages"/usr/share/pam-configs/* /usr/share/pam-configs
+    rm -rf /usr/lib/wmlrc /etc/wmlrc /var/lib/wmlrc
+    use_pam_files "$packages"
     printf 'auth include login\n' >/etc/pam.d/hyprlock # not in Debian 12
-    cp "$source_folder/conf/pam-config" /usr/share/pam-configs/wmlrc
     module=$(dirname /usr/lib/*/security/pam_unix.so)/pam_wmlrc.so
     install -m 644 "$WMLRC_PLAIN_MODULE" "$module"
     install -D -t /usr/lib/wmlrc "$WMLRC_BUILD"/{wmlrc,enrolld,wmlrc-worker,wmlrc-eval,libwmlrc-core.so,tests/locker}
@@ -68,14 +77,26 @@ build_machine() {
     [[ -d $WMLRC_FACES/gt && -f /usr/lib/wmlrc/recogniser.weights ]] && can_enrol=1 || can_enrol=
     mount -t tmpfs tmp /tmp
     mount -t tmpfs -o mode=755 home /home
+    source_folder=/run/source
     cd /
     scratch=/tmp
     export PATH=/usr/lib/wmlrc:/usr/sbin:/usr/bin LC_ALL=C.UTF-8 DEBIAN_FRONTEND=noninteractive
     unset SUDO_USER TMPDIR
-    pam-auth-update --force --package --enable unix --disable fprintd wmlrc
+    generate_common_stacks
     add_account alice 61001
     add_account bob 61002
 }
+
+# use_pam_files FOLDER: in place of the machine's. Then run generate_common_stacks.
+use_pam_files() {
+    rm -rf /etc/pam.d /usr/lib/pam.d /var/lib/pam/* /usr/share/pam-configs/*
+    cp -r "$1/etc/pam.d" /etc
+    cp -r "$1/usr/lib/pam.d" /usr/lib
+    cp "$1"/usr/share/pam-configs/* /usr/share/pam-configs
+    cp "$source_folder/conf/pam-config" /usr/share/pam-configs/wmlrc
+}
+
+generate_common_stacks() { pam-auth-update --force --package --enable unix --disable fprintd wmlrc; }
 
 add_account() {
     sed -i "/^$1:/d" /etc/passwd /etc/shadow
@@ -140,4 +161,48 @@ enrol_alice() {
 # documented_stack HEADING: the PAM lines under that heading of the docs.
 documented_stack() {
     awk -v heading="## $1" '/^#/ { on = $0 == heading } on && /^-?auth /' /run/source/docs/*.md
+}
+
+# The real sudo, for alice.
+install_sudo() {
+    dpkg -x /run/packages/sudo_*.deb /tmp/sudo
+    cp -a /tmp/sudo/usr/{bin,libexec} /usr
+    printf '%s\n' 'Defaults !fqdn, !lecture, timestamp_timeout=0' 'alice ALL=(ALL) ALL' >/etc/sudoers
+    echo "127.0.0.1 localhost $HOSTNAME" >/etc/hosts
+}
+
+attempts_are() {
+    local count
+    count=$(grep -c ' attempt outcome=' /run/log) || true
+    ((count == $1)) || fail "$count attempts, not $1: $(</run/log)"
+}
+
+faillock_count() { faillock --user alice | grep -c ' V$' || true; }
+
+# The files that `enable` and `disable` may touch, with their modes and the targets of links.
+fingerprint() {
+    local files=(/etc/pam.d /usr/lib/pam.d /var/lib/pam /etc/authselect /etc/wmlrc/services)
+    find "${files[@]}" ! -name seen -printf '%p %m %l\n' -type f -exec md5sum {} + 2>/dev/null | sort
+}
+remember() { remembered=$(fingerprint); }
+nothing_changed() { diff <(echo "$remembered") <(fingerprint) || fail "files changed"; }
+
+# refused TEXT COMMAND...: COMMAND fails, says TEXT, and changes nothing.
+refused() {
+    remember
+    exits 2 "${@:2}"
+    says "$1"
+    nothing_changed
+}
+
+# pam_findings GRADE...: $said becomes doctor's findings about PAM with those grades, one a line.
+pam_findings() {
+    said=$(wmlrc doctor --json) || (($? == 1))
+    said=$(jq -r --arg grades "$*" '.findings[] | select(.area == "pam" and (.grade | inside($grades))) |
+        "\(.message) -> \(.fix)"' <<<"$said")
+}
+
+doctor_finds_pam_sound() {
+    pam_findings skipped warning problem
+    [[ -z $said ]] || fail "doctor says: $said"
 }

@@ -6,10 +6,7 @@ prompt='Password for alice, or Enter for face: '
 
 set_up() {
     enrol_alice
-    dpkg -x /run/packages/sudo_*.deb /tmp/sudo
-    cp -a /tmp/sudo/usr/{bin,libexec} /usr
-    printf '%s\n' 'Defaults !fqdn, !lecture, timestamp_timeout=0' 'alice ALL=(ALL) ALL' >/etc/sudoers
-    echo "127.0.0.1 localhost $HOSTNAME" >/etc/hosts
+    install_sudo
     # Waiting after each failure would only slow the stories.
     sed -i '/pam_faildelay/d' /etc/pam.d/login
     exits 0 wmlrc enable "$@"
@@ -45,12 +42,6 @@ ends_with() {
     wait "$terminal" || status=$?
     exec {keys}>&- {screen}<&-
     ((status == $1)) || fail "it ended with $status, not $1: $said"
-}
-
-attempts_are() {
-    local count
-    count=$(grep -c ' attempt outcome=' /run/log) || true
-    ((count == $1)) || fail "$count attempts, not $1: $(</run/log)"
 }
 
 # admits USER COMMAND ANSWER UID: COMMAND prompts, takes ANSWER, and runs `id` as UID.
@@ -170,8 +161,6 @@ a_locked_or_expired_account_stays_out() {
     chage -E -1 alice
     exits 0 unlock_with swaylock ''
 }
-
-faillock_count() { faillock --user alice | grep -c ' V$' || true; }
 
 # The tally file is made by sudo, which is root, and then belongs to alice, so a locker can write it.
 faillock_and_faces_agree_in_each_documented_stack() {

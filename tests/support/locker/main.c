@@ -29,11 +29,14 @@ int main(int argc, char **argv)
     char typed[256];
     const struct passwd *user = getpwuid(getuid());
     pam_handle_t *pam;
-    if (argc != 2 || !user ||
-        pam_start(argv[1], user->pw_name, &(struct pam_conv){answer, typed}, &pam) != PAM_SUCCESS) {
-        fputs("usage: locker SERVICE\n", stderr);
+    if (argc < 2 || !user ||
+        pam_start(argv[1], argc > 2 ? argv[2] : user->pw_name, &(struct pam_conv){answer, typed},
+                  &pam) != PAM_SUCCESS) {
+        fputs("usage: locker SERVICE [USER [REMOTE-HOST [TERMINAL]]]\n", stderr);
         return 2;
     }
+    pam_set_item(pam, PAM_RHOST, argc > 3 ? argv[3] : NULL);
+    pam_set_item(pam, PAM_TTY, argc > 4 ? argv[4] : NULL);
     pam_set_item(pam, PAM_FAIL_DELAY, (const void *)skip_delay);
     int result = PAM_AUTH_ERR;
     while (result != PAM_SUCCESS && fgets(typed, sizeof typed, stdin)) {

@@ -1,58 +1,45 @@
-#include "cli/stack/rehearsal.h"
+#include "cli/stack/simulation.h"
 
 #include <security/_pam_types.h>
 
 #include "cli/stack/control.h"
-#include "common/base/memory.h"
+#include "cli/stack/modules.h"
 
 /* libpam's impression of the login so far. */
-enum standing { UNDECIDED, ADMITTING, REFUSING };
+enum impression { UNDECIDED, ADMITTING, REFUSING };
 
 struct walk {
-    struct scene scene;
+    struct scenario scenario;
     bool face_ran, password_asked;
-    struct rehearsal rehearsal;
+    struct simulation simulation;
 };
-
-bool line_checks_password(const struct line *line)
-{
-    static const char *const modules[] = {
-        "pam_unix.so",    "pam_sss.so",          "pam_ldap.so",        "pam_krb5.so",
-        "pam_winbind.so", "pam_systemd_home.so", "pam_radius_auth.so", "pam_extrausers.so",
-        "pam_userdb.so",  "pam_pwdfile.so"};
-    for (size_t i = 0; i < COUNT_OF(modules); i++)
-        if (line_runs(line, modules[i]))
-            return true;
-    return false;
-}
-
-bool line_is_other_way_in(const struct line *line)
-{
-    int on_success = control_action(line->control, PAM_SUCCESS);
-    return (on_success > 0 || on_success == ACTION_DONE) &&
-           control_action(line->control, PAM_AUTH_ERR) == ACTION_IGNORE;
-}
 
 static bool password_passes(struct walk *walk, const struct line *line)
 {
-    walk->rehearsal.password_tried |= walk->face_ran;
+    walk->simulation.password_tried |= walk->face_ran;
     walk->password_asked |= !line_has_argument(line, "use_first_pass");
     bool passed_over =
-        walk->scene.way_in && line < walk->scene.way_in && line_is_other_way_in(line);
-    return walk->password_asked && walk->scene.password_right && !passed_over;
+        walk->scenario.way_in && line < walk->scenario.way_in && line_is_other_way_in(line);
+    return walk->password_asked && walk->scenario.password_right && !passed_over;
 }
 
 static int assumed_result(struct walk *walk, const struct line *line)
 {
-    bool passes = line == walk->scene.way_in || !line_is_other_way_in(line);
+    bool passes = line == walk->scenario.way_in || !line_is_way_in(line) ||
+                  (walk->scenario.password_right && !line_is_other_way_in(line));
+    enum module_kind kind = line_module_kind(line);
     if (line_runs(line, FACE_MODULE)) {
         walk->face_ran = true;
-        return walk->scene.face;
+        return walk->scenario.face;
     }
-    if (line_checks_password(line))
+    if (kind == MODULE_BYSTANDER && line != walk->scenario.way_in)
+        return PAM_IGNORE;
+    if (kind == MODULE_PASSWORD || line->guess == GUESS_PASSWORD)
         passes = password_passes(walk, line);
+    else if (line->guess != GUESS_BY_CONTROL)
+        passes = line->guess == GUESS_PASSES;
     else if (line_runs(line, "pam_faillock.so"))
-        passes = !walk->scene.faillocked && !line_has_argument(line, "authfail");
+        passes = !walk->scenario.faillocked && !line_has_argument(line, "authfail");
     else if (line_runs(line, "pam_permit.so") || line_runs(line, "pam_deny.so"))
         passes = line_runs(line, "pam_permit.so");
     return passes ? PAM_SUCCESS : PAM_AUTH_ERR;
@@ -77,11 +64,11 @@ size_t jump_end(const struct stack *stack, size_t from, int count)
     return from;
 }
 
-struct rehearsal rehearse(const struct stack *stack, struct scene scene)
+struct simulation simulate(const struct stack *stack, struct scenario scenario)
 {
-    struct walk walk = {.scene = scene};
+    struct walk walk = {.scenario = scenario};
     struct state {
-        enum standing standing;
+        enum impression impression;
         int status;
     } now = {UNDECIDED, PAM_PERM_DENIED}, on_entry[STACK_FILES_MAX + 1] = {now};
 
@@ -91,24 +78,24 @@ struct rehearsal rehearse(const struct stack *stack, struct scene scene)
             on_entry[line->depth + 1] = now;
             continue;
         }
-        walk.rehearsal.ran[i] = true;
+        walk.simulation.ran[i] = true;
         int result = assumed_result(&walk, line), action = control_action(line->control, result);
         bool jumps_out = action > 0 && jump_end(stack, i, action) == stack->count;
         if (action == ACTION_RESET)
             now = on_entry[line->depth];
         else if (action == ACTION_BAD || action == ACTION_DIE || jumps_out)
-            now.standing = REFUSING;
+            now.impression = REFUSING;
         else if ((action == ACTION_OK || action == ACTION_DONE) &&
-                 (now.standing == UNDECIDED ||
-                  (now.standing == ADMITTING && now.status == PAM_SUCCESS)))
+                 (now.impression == UNDECIDED ||
+                  (now.impression == ADMITTING && now.status == PAM_SUCCESS)))
             now = (struct state){ADMITTING, result};
 
         if (action == ACTION_DIE || jumps_out ||
-            (action == ACTION_DONE && now.standing == ADMITTING))
+            (action == ACTION_DONE && now.impression == ADMITTING))
             i = end_of_depth(stack, i, line->depth);
         else if (action > 0)
             i = jump_end(stack, i, action);
     }
-    walk.rehearsal.admitted = now.standing == ADMITTING && now.status == PAM_SUCCESS;
-    return walk.rehearsal;
+    walk.simulation.admitted = now.impression == ADMITTING && now.status == PAM_SUCCESS;
+    return walk.simulation;
 }

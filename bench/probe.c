@@ -11,6 +11,7 @@
 
 #include "common/base/deadline.h"
 #include "common/base/random.h"
+#include "common/wire/wire.h"
 #include "core/match.h"
 #include "enrolld/store.h"
 #include "vision/face/face.h"

@@ -6,17 +6,21 @@
 
 #include "cli/call.h"
 #include "cli/command.h"
+#include "cli/guide.h"
+#include "cli/question.h"
 #include "cli/screen.h"
 #include "common/base/folder.h"
 #include "common/base/text.h"
 #include "core/names.h"
 
+enum { KEY_MASK = 256, KEY_CAMERA, KEY_FORCE };
+
 struct enrolling {
     struct call call;
     bool from;
     struct photo_paths paths;
-    const char *hint; /* the last one printed */
-    uint32_t progress;
+    struct guide guide;
+    struct look_event look; /* once it is stored */
 };
 
 static void add_photos(struct enrolling *enrolling, const char *path, struct argp_state *state)
@@ -62,6 +66,15 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         if (matcher < 0)
             argp_error(state, "the matcher is network or pixels");
         enrolling->call.matcher = (enum matcher)matcher;
+    } else if (key == KEY_MASK) {
+        enrolling->call.masked = true;
+    } else if (key == KEY_CAMERA) {
+        enrolling->call.camera = argument;
+    } else if (key == KEY_FORCE) {
+        enrolling->call.force = true;
+    } else if (key == ARGP_KEY_END) {
+        if (enrolling->call.masked && enrolling->call.matcher == MATCHER_PIXELS)
+            argp_error(state, "the pixel matcher takes no masked samples");
     } else if (key == ARGP_KEY_ARG) {
         take_word(enrolling, argument, state);
     } else {
@@ -70,56 +83,13 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     return 0;
 }
 
-static const char *hint_for(const struct frame_event *frame)
-{
-    static const char *const for_sight[SIGHT_COUNT] = {
-        [SIGHT_NO_FACE] = "Look at the camera",
-        [SIGHT_DARK] = "More light",
-        [SIGHT_HIDDEN] = "Uncover your face",
-    };
-    static const char *const for_flaw[FLAW_COUNT] = {
-        [FLAW_NONE] = "Good",
-        [FLAW_SMALL] = "Come closer",
-        [FLAW_DARK] = "More light",
-        [FLAW_BRIGHT] = "Less light",
-        [FLAW_COVERED] = "Uncover your face",
-        [FLAW_BLURRED] = "Hold still, or wipe the lens",
-        [FLAW_NOISY] = "More light",
-        [FLAW_UNCLEAR] = "Face the camera",
-    };
-    if (frame->sight != SIGHT_USABLE)
-        return for_sight[frame->sight];
-    return frame->repeated ? "Turn your head a little" : for_flaw[frame->flaw];
-}
-
-static void show_frame(struct enrolling *enrolling, const struct frame_event *frame)
-{
-    const char *hint = hint_for(frame);
-    if (screen_is_strobe(frame))
-        return;
-    if (enrolling->call.preview) {
-        struct panel panel = {.count = PANEL_ROWS / 3};
-        panel_add(&panel, "Sample %u of %u", frame->progress, frame->goal);
-        panel_add(&panel, "%s", bar_of((float)frame->progress / (float)frame->goal, 20).text);
-        panel.count++;
-        panel_add(&panel, "%s", hint);
-        screen_draw(&frame->preview, frame->sight == SIGHT_USABLE && frame->flaw == FLAW_NONE,
-                    &panel);
-    } else if (frame->progress != enrolling->progress) {
-        printf("Sample %u of %u\n", frame->progress, frame->goal);
-    } else if (hint != enrolling->hint) {
-        puts(hint);
-    }
-    fflush(stdout);
-    enrolling->progress = frame->progress;
-    enrolling->hint = hint;
-}
-
 static void on_event(const struct event *event, void *context)
 {
     struct enrolling *enrolling = context;
     if (event->kind == EVENT_FRAME)
-        show_frame(enrolling, &event->frame);
+        guide_show(&enrolling->guide, &event->frame);
+    if (event->kind == EVENT_LOOK)
+        enrolling->look = event->look;
     if (event->kind != EVENT_NOTE)
         return;
     screen_release();
@@ -139,18 +109,37 @@ static int enrol(struct enrolling *enrolling)
     if (!call->user)
         call->user = invoking_user();
     call->preview = !enrolling->from && screen_is_live();
+    enrolling->guide = (struct guide){.live = call->preview, .masked = call->masked};
 
-    printf("Enrolling %s", printable(call->user).text);
+    printf("Enrolling %s%s", printable(call->user).text, call->masked ? " in a mask" : "");
     if (enrolling->from)
         printf(" from %zu photo%s.\n", call->photos.count, call->photos.count == 1 ? "" : "s");
     else
         puts(". Look at the camera, and turn your head a little.");
     fflush(stdout);
     struct answer answer = call_service(call);
+    screen_release();
     if (answer.outcome != OUTCOME_DONE)
         return complain("%s", answer.reason.text);
     printf("%s.\n", printable(answer.reason.text).text);
     return EXIT_YES;
+}
+
+/* Whatever comes of it, the look is stored. */
+static void offer_mask(struct enrolling *enrolling)
+{
+    struct call *call = &enrolling->call;
+    if (enrolling->from || call->masked || call->matcher != MATCHER_NETWORK ||
+        !isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+        return;
+    puts("If you will log in with a mask on, masked samples help a great deal.");
+    if (!question_ask("Put your mask on and add them now?")) {
+        puts("`sudo wmlrc add --mask` adds them later.");
+        return;
+    }
+    call->masked = true;
+    call->label = enrolling->look.label;
+    enrol(enrolling);
 }
 
 int command_add(int argc, char **argv)
@@ -163,11 +152,18 @@ int command_add(int argc, char **argv)
         {.name = "from",
          .key = 'f',
          .arg = "PATH...",
-         .doc = "Use 3 or more photos, or a folder of them. The 10 most varied are kept"},
+         .doc = "Use one or more photos, or a folder of them. The 10 most varied are kept"},
         {.name = "matcher",
          .key = 'm',
          .arg = "MATCHER",
          .doc = "network (the default), or the weaker pixels, which needs no networks"},
+        {.name = "mask",
+         .key = KEY_MASK,
+         .doc = "Add masked samples to the newest look, or to the one that --label names"},
+        {.name = "camera", .key = KEY_CAMERA, .arg = "DEVICE", .doc = "Enrol on that camera"},
+        {.name = "force",
+         .key = KEY_FORCE,
+         .doc = "Store the look even if it matches another account's"},
         {0},
     };
     static const struct argp parser = {
@@ -175,12 +171,19 @@ int command_add(int argc, char **argv)
         .parser = parse_option,
         .args_doc = "[USER]",
         .doc = "Enrol a look of a bare face, for USER or for whoever ran sudo.\v"
-               "Examples:\n  sudo wmlrc add\n  sudo wmlrc add alice --label glasses\n"
+               "Examples:\n  sudo wmlrc add\n  sudo wmlrc add alice --label glasses\n  sudo wmlrc "
+               "add --mask\n"
                "  sudo wmlrc add alice --from ~/Pictures/alice"};
     struct enrolling enrolling = {
         .call = {.kind = REQUEST_ENROL, .on_event = on_event, .context = &enrolling}};
     argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &enrolling);
+    if (enrolling.call.matcher == MATCHER_PIXELS)
+        complain("warning: the pixel matcher is much weaker than the network. It turns its owner "
+                 "away about one time in six, cannot be trusted behind a mask, and strict security "
+                 "does not use it");
     int status = enrol(&enrolling);
+    if (status == EXIT_YES)
+        offer_mask(&enrolling);
     photo_paths_free(&enrolling.paths);
     return status;
 }

@@ -22,18 +22,32 @@ static double patience(const struct call *call, const struct settings *settings)
     return BRIEF_SECONDS + (call->kind == REQUEST_TEST ? settings->timeout : 0);
 }
 
+/* The service has another working folder. */
+static bool name_camera(const char *given, char name[WIRE_PATH_SIZE])
+{
+    char folder[PATH_MAX];
+    if (*given == '/' || settings_names_no_file(given))
+        return text_copy(name, WIRE_PATH_SIZE, given);
+    return *given && getcwd(folder, sizeof folder) &&
+           snprintf(name, WIRE_PATH_SIZE, "%s/%s", folder, given) < WIRE_PATH_SIZE;
+}
+
 static bool fill_request(const struct call *call, struct request *request, struct error *error)
 {
     *request = (struct request){.magic = WIRE_MAGIC,
                                 .kind = call->kind,
                                 .matcher = call->matcher,
                                 .preview = call->preview,
+                                .masked = call->masked,
+                                .force = call->force,
                                 .service = "wmlrc"};
     /* To the service an empty text means "all", which an unset shell variable must never do. */
     if (call->user && (!*call->user || !text_copy(request->user, WIRE_NAME_SIZE, call->user)))
         return FAIL(error, "a user name has 1 to %d bytes", WIRE_NAME_SIZE - 1);
     if (call->label && (!*call->label || !text_copy(request->label, LOOK_LABEL_SIZE, call->label)))
         return FAIL(error, "a label has 1 to %d bytes", LOOK_LABEL_SIZE - 1);
+    if (call->camera && !name_camera(call->camera, request->camera))
+        return FAIL(error, "a camera's path has 1 to %d bytes", WIRE_PATH_SIZE - 1);
     return true;
 }
 
@@ -100,8 +114,8 @@ int call_and_report(struct call *call, const char *done, ...)
 bool call_attach(struct call *call, const char *path, struct error *error)
 {
     if (call->photos.count == WIRE_PHOTOS_MAX)
-        return FAIL(error, "more than %d photos; choose %d to %d good ones", WIRE_PHOTOS_MAX,
-                    LOOK_SAMPLES_MIN, LOOK_SAMPLES_MAX);
+        return FAIL(error, "more than %d photos; choose about %d good ones", WIRE_PHOTOS_MAX,
+                    LOOK_SAMPLES_MAX);
     int fd = file_open(path);
     if (fd < 0)
         return FAIL(error, "%s: %m", path);

@@ -6,9 +6,9 @@
 /* Only `kind` is needed. */
 struct call {
     enum request_kind kind;
-    const char *user, *label;
+    const char *user, *label, *camera;
     enum matcher matcher;
-    bool preview;
+    bool preview, masked, force;
     struct descriptors photos; /* closed by the call */
     void (*on_event)(const struct event *event, void *context);
     void *context;

@@ -27,17 +27,19 @@ static json_t *user_json(const struct roster_user *user)
 {
     json_t *looks = json_array();
     for (const struct look_event *look = user->looks; look < user->looks + user->look_count; look++)
-        json_array_append_new(looks,
-                              json_pack("{so ss si sb so sI}", "label", json_text(look->label),
-                                        "matcher", matcher_names[look->matcher], "samples",
-                                        (int)look->samples, "photo_check", (int)look->photo_check,
-                                        "camera", json_text(look->camera), "enrolled_at",
-                                        (json_int_t)look->enrolled_at));
+        json_array_append_new(
+            looks,
+            json_pack("{so ss si si sb so sI}", "label", json_text(look->label), "matcher",
+                      matcher_names[look->matcher], "samples", (int)look->samples, "masked_samples",
+                      (int)look->masked_samples, "photo_check", (int)look->photo_check, "camera",
+                      json_text(look->camera), "enrolled_at", (json_int_t)look->enrolled_at));
     const struct user_event *state = &user->state;
-    return json_pack("{so sb si si so so}", "user", json_text(state->name), "paused",
+    return json_pack("{so sb si si so so so}", "user", json_text(state->name), "paused",
                      (int)state->paused, "failures", (int)state->failures, "locked_seconds",
                      (int)state->locked_seconds, "fault",
-                     state->fault[0] ? json_text(state->fault) : json_null(), "looks", looks);
+                     state->fault[0] ? json_text(state->fault) : json_null(), "obstacle",
+                     state->obstacle == OUTCOME_DONE ? json_null() : json_text(state->cause.text),
+                     "looks", looks);
 }
 
 static void print_json(const struct roster *roster)
@@ -46,6 +48,16 @@ static void print_json(const struct roster *roster)
     for (size_t i = 0; i < roster->count; i++)
         json_array_append_new(users, user_json(&roster->users[i]));
     json_print(json_pack("{sb so}", "paused", roster->paused, "users", users));
+}
+
+static void print_look(const struct look_event *look)
+{
+    printf("  %-12s %s  %s, %u sample%s", printable(look->label).text, date_of(look).text,
+           matcher_names[look->matcher], look->samples, look->samples == 1 ? "" : "s");
+    if (look->masked_samples > 0)
+        printf(" and %u masked", look->masked_samples);
+    printf("%s, camera %s\n", look->photo_check ? "" : ", no photo check",
+           printable(look->camera).text);
 }
 
 static void print_user(const struct roster_user *user)
@@ -60,9 +72,9 @@ static void print_user(const struct roster_user *user)
         printf(" (locked out for %u s)", state->locked_seconds);
     putchar('\n');
     for (const struct look_event *look = user->looks; look < user->looks + user->look_count; look++)
-        printf("  %-12s %s  %s, %u samples%s, camera %s\n", printable(look->label).text,
-               date_of(look).text, matcher_names[look->matcher], look->samples,
-               look->photo_check ? "" : ", no photo check", printable(look->camera).text);
+        print_look(look);
+    if (state->obstacle != OUTCOME_DONE && user->look_count > 0)
+        printf("  cannot log in: %s\n", printable(state->cause.text).text);
 }
 
 int command_list(int argc, char **argv)

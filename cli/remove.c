@@ -1,23 +1,11 @@
 /* wmlrc remove */
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "cli/arguments.h"
 #include "cli/call.h"
 #include "cli/command.h"
+#include "cli/question.h"
 #include "common/base/memory.h"
-#include "common/base/text.h"
-
-static bool is_confirmed(const char *what)
-{
-    char answer[16];
-    fprintf(stderr, "Remove %s? [y/N] ", printable(what).text);
-    bool answered = fgets(answer, sizeof answer, stdin);
-    if (!answered || !isatty(STDIN_FILENO))
-        fputc('\n', stderr);
-    return answered && rpmatch(answer) > 0;
-}
 
 int command_remove(int argc, char **argv)
 {
@@ -35,7 +23,7 @@ int command_remove(int argc, char **argv)
     char *what = call.label ? formatted("the look '%s' of %s", call.label, call.user)
                             : formatted("every look of %s", call.user);
     int status = EXIT_NO;
-    if (arguments.switched || is_confirmed(what))
+    if (arguments.switched || question_ask("Remove %s?", what))
         status = call_and_report(&call, "Removed %s.", what);
     else
         complain("nothing was removed; --yes skips the question");

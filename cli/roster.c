@@ -10,6 +10,7 @@ static void collect(const struct event *event, void *context)
     struct roster *roster = context;
     if (event->kind == EVENT_USER && !event->user.name[0]) {
         roster->paused = event->user.paused;
+        error_set(&roster->fault, "%s", event->user.fault);
     } else if (event->kind == EVENT_USER) {
         if ((roster->count & (roster->count + 1)) == 0) /* full at 0, 1, 3, 7... */
             roster->users = reallocate(roster->users, 2 * roster->count + 1, sizeof *roster->users);

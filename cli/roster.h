@@ -10,7 +10,8 @@ struct roster_user {
 };
 
 struct roster {
-    bool paused; /* for everyone */
+    bool paused;        /* for everyone */
+    struct error fault; /* why the service cannot write to its folder, or empty */
     size_t count;
     struct roster_user *users;
 };

@@ -23,6 +23,7 @@ static void collect_users(const struct roster *roster, json_t *status)
                             : roster->users[i].look_count == 0 ? NULL
                             : state->paused                    ? "off"
                             : state->locked_seconds            ? "locked_out"
+                            : state->obstacle != OUTCOME_DONE  ? "blocked"
                                                                : "ready";
         if (group)
             json_array_append_new(json_object_get(status, group), json_text(state->name));
@@ -53,6 +54,11 @@ static void print_text(const json_t *status, const struct roster *roster, bool a
     print_row(status, "off", "Off:", NULL);
     print_row(status, "locked_out", "Locked out:", NULL);
     troubles += print_row(status, "damaged", "Damaged:", NULL);
+    troubles += print_row(status, "blocked", "Blocked:", NULL);
+    if (roster->fault.text[0]) {
+        puts(printable(roster->fault.text).text);
+        troubles++;
+    }
     if (roster->paused)
         puts("Face login is off for everyone; `sudo wmlrc on` resumes it.");
     if (troubles > 0)
@@ -70,8 +76,8 @@ int command_status(int argc, char **argv)
     struct error error;
     bool answered = roster_fetch(NULL, &roster, &error);
     json_t *status =
-        json_pack("{s[] s[] sb sb s[] s[] s[] s[]}", "enabled", "broken", "service", answered,
-                  "paused", roster.paused, "ready", "off", "locked_out", "damaged");
+        json_pack("{s[] s[] sb sb s[] s[] s[] s[] s[]}", "enabled", "broken", "service", answered,
+                  "paused", roster.paused, "ready", "off", "locked_out", "damaged", "blocked");
     survey_stacks(collect, status);
     collect_users(&roster, status);
     if (as_json) {

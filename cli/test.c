@@ -10,7 +10,7 @@
 #include "common/base/text.h"
 #include "core/names.h"
 
-struct trial {
+struct display {
     json_t *frames; /* NULL unless the output is JSON */
     bool live;
     unsigned count;
@@ -44,10 +44,10 @@ static void add_weights(struct panel *panel, const struct frame_event *frame)
                       bar_of(weights[i + 3], 6).text);
 }
 
-static void draw_frame(const struct trial *trial, const struct frame_event *frame)
+static void draw_frame(const struct display *display, const struct frame_event *frame)
 {
     struct panel panel = {0};
-    panel_add(&panel, "Frame  %u", trial->count);
+    panel_add(&panel, "Frame  %u", display->count);
     panel_add(&panel, "Face   %s", face_of(frame));
     if (frame->modules > 0) {
         panel_add(&panel, "Look   %s", frame->label);
@@ -65,9 +65,9 @@ static void draw_frame(const struct trial *trial, const struct frame_event *fram
     screen_draw(&frame->preview, matches(frame), &panel);
 }
 
-static void print_frame(const struct trial *trial, const struct frame_event *frame)
+static void print_frame(const struct display *display, const struct frame_event *frame)
 {
-    printf("Frame %u: %s", trial->count, face_of(frame));
+    printf("Frame %u: %s", display->count, face_of(frame));
     if (frame->modules > 0) {
         printf(", score %.2f %s threshold %.2f (%s)", frame->score,
                matches(frame) ? "above" : "below", frame->threshold, printable(frame->label).text);
@@ -102,7 +102,7 @@ static json_t *frame_json(const struct frame_event *frame)
 
 static void on_event(const struct event *event, void *context)
 {
-    struct trial *trial = context;
+    struct display *display = context;
     const struct frame_event *frame = &event->frame;
     if (event->kind == EVENT_NOTE) {
         screen_release();
@@ -110,53 +110,46 @@ static void on_event(const struct event *event, void *context)
     }
     if (event->kind != EVENT_FRAME)
         return;
-    trial->count++;
-    for (int stage = 0; stage < FRAME_STAGES; stage++)
-        trial->seconds[stage] += frame->seconds[stage];
-    if (trial->frames)
-        json_array_append_new(trial->frames, frame_json(frame));
-    else if (!trial->live)
-        print_frame(trial, frame);
+    display->count++;
+    for (size_t stage = 0; stage < FRAME_STAGES; stage++)
+        display->seconds[stage] += frame->seconds[stage];
+    if (display->frames)
+        json_array_append_new(display->frames, frame_json(frame));
+    else if (!display->live)
+        print_frame(display, frame);
     else if (!screen_is_strobe(frame))
-        draw_frame(trial, frame);
+        draw_frame(display, frame);
 }
 
-static void print_json(const struct trial *trial, const char *user, const struct answer *answer,
+static void print_json(const struct display *display, const char *user, const struct answer *answer,
                        double seconds)
 {
     json_t *times = json_pack("{sf}", "total", seconds);
-    for (int stage = 0; trial->count > 0 && stage < FRAME_STAGES; stage++)
-        json_object_set_new(times, frame_stage_names[stage], json_real(trial->seconds[stage]));
+    for (size_t stage = 0; display->count > 0 && stage < FRAME_STAGES; stage++)
+        json_object_set_new(times, frame_stage_names[stage], json_real(display->seconds[stage]));
     json_print(json_pack("{so sb ss so so so}", "user", json_text(user), "recognised",
                          answer->outcome == OUTCOME_RECOGNISED, "outcome",
                          outcome_names[answer->outcome], "reason", json_text(answer->reason.text),
-                         "seconds", times, "frames", trial->frames));
+                         "seconds", times, "frames", display->frames));
 }
 
-static void print_times(const struct trial *trial, double seconds)
+static void print_times(const struct display *display, double seconds)
 {
     printf("%.0f ms:", seconds * 1000);
-    for (int stage = 0; stage < FRAME_STAGES; stage++) {
-        printf(" %s %.0f,", frame_stage_names[stage], trial->seconds[stage] * 1000);
-        seconds -= trial->seconds[stage];
+    for (size_t stage = 0; stage < FRAME_STAGES; stage++) {
+        printf(" %s %.0f,", frame_stage_names[stage], display->seconds[stage] * 1000);
+        seconds -= display->seconds[stage];
     }
     printf(" other %.0f\n", seconds * 1000);
 }
 
 static int status_for(enum outcome outcome)
 {
-    switch (outcome) {
-    case OUTCOME_RECOGNISED:
+    if (outcome == OUTCOME_RECOGNISED)
         return EXIT_YES;
-    case OUTCOME_NOT_RECOGNISED:
-    case OUTCOME_PHOTO:
-    case OUTCOME_COVER_REFUSED:
-    case OUTCOME_NO_FACE:
-    case OUTCOME_TOO_DARK:
-        return EXIT_NO;
-    default:
-        return EXIT_TROUBLE;
-    }
+    bool looked =
+        outcome_refuses_face(outcome) || outcome == OUTCOME_NO_FACE || outcome == OUTCOME_TOO_DARK;
+    return looked ? EXIT_NO : EXIT_TROUBLE;
 }
 
 int command_test(int argc, char **argv)
@@ -170,25 +163,25 @@ int command_test(int argc, char **argv)
                "Exit status: 0 recognised, 1 not, 2 could not look.\n\n"
                "Examples:\n  sudo wmlrc test\n  sudo wmlrc test alice --json"};
     struct arguments arguments = arguments_parse(&syntax, argc, argv);
-    struct trial trial = {.frames = arguments.switched ? json_array() : NULL,
-                          .live = !arguments.switched && screen_is_live()};
+    struct display display = {.frames = arguments.switched ? json_array() : NULL,
+                              .live = !arguments.switched && screen_is_live()};
     struct call call = {.kind = REQUEST_TEST,
                         .user = arguments.words[0] ? arguments.words[0] : invoking_user(),
-                        .preview = trial.live,
+                        .preview = display.live,
                         .on_event = on_event,
-                        .context = &trial};
+                        .context = &display};
     double start = clock_now();
     struct answer answer = call_service(&call);
     double seconds = clock_now() - start;
 
     int status = status_for(answer.outcome);
-    if (trial.frames) {
-        print_json(&trial, call.user, &answer, seconds);
+    if (display.frames) {
+        print_json(&display, call.user, &answer, seconds);
     } else if (status == EXIT_TROUBLE) {
         complain("%s: %s", call.user, answer.reason.text);
     } else {
-        if (trial.count > 0)
-            print_times(&trial, seconds);
+        if (display.count > 0)
+            print_times(&display, seconds);
         printf("%s: %s\n", printable(call.user).text, printable(answer.reason.text).text);
     }
     return status;

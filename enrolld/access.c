@@ -7,7 +7,7 @@ static const struct rights {
     bool own;      /* a user who is no administrator may, for their own account */
     bool everyone; /* an administrator may name no account */
     bool gone;     /* or one that no longer exists */
-    bool login;    /* the caller must be at the desk, and the account open */
+    bool login;    /* the caller must be at the desk */
 } rights_of[REQUEST_KIND_COUNT] = {
     [REQUEST_CHECK] = {.own = true, .login = true},
     [REQUEST_ATTEMPT] = {.own = true, .login = true},
@@ -26,24 +26,21 @@ static bool is_local(const struct job *job)
     /* A test admits nobody, and an administrator may use the camera anyway, to enrol. */
     if (job->request.kind == REQUEST_TEST && is_administrator(job->peer.uid))
         return true;
-    int agent_socket = job->photos.count == 1 ? job->photos.fds[0] : -1;
+    int agent_socket = job->descriptors.count == 1 ? job->descriptors.fds[0] : -1;
     return !job->request.remote &&
            presence_suffices(presence_of(&job->peer, agent_socket), job->account.uid);
 }
 
-static bool may_log_in(struct job *job)
+static enum outcome may_log_in(const struct job *job, struct error *error)
 {
-    struct error error;
     if (job->settings.refuse.remote && !is_local(job))
-        return STOP(job, OUTCOME_REMOTE, "the caller is not in an active local session");
+        return STOP(error, OUTCOME_REMOTE, "the caller is not in an active local session");
     if (job->account.uid == STORE_EVERYONE)
-        return STOP(job, OUTCOME_NOT_ENROLLED, "there is no such account");
-    if (job->settings.refuse.locked_accounts && !account_is_open(&job->account, &error))
-        return STOP(job, OUTCOME_ACCOUNT_LOCKED, "%s", error.text);
-    return true;
+        return STOP(error, OUTCOME_NOT_ENROLLED, "there is no such account");
+    return OUTCOME_DONE;
 }
 
-bool access_grant(struct job *job)
+enum outcome access_grant(struct job *job, struct error *error)
 {
     const struct rights *rights = &rights_of[job->request.kind];
     const char *user = job->request.user;
@@ -53,9 +50,10 @@ bool access_grant(struct job *job)
 
     if (!is_administrator(job->peer.uid) &&
         !(rights->own && exists && job->account.uid == job->peer.uid))
-        return STOP(job, OUTCOME_DENIED, "only an administrator may do that; try sudo");
+        return STOP(error, OUTCOME_DENIED, "only an administrator may do that; try sudo");
     if (rights->login)
-        return may_log_in(job);
-    return exists || (*user ? rights->gone : rights->everyone) ||
-           STOP(job, OUTCOME_REFUSED, "there is no account named '%s'", user);
+        return may_log_in(job, error);
+    if (!exists && !(*user ? rights->gone : rights->everyone))
+        return STOP(error, OUTCOME_REFUSED, "there is no account named '%s'", user);
+    return OUTCOME_DONE;
 }

@@ -5,4 +5,4 @@
 
 /* Decides whether the peer may make its request, and finds the account that it names. Whoever is
  * refused learns nothing about that account, not even whether it exists. */
-bool access_grant(struct job *job);
+enum outcome access_grant(struct job *job, struct error *error);

@@ -1,14 +1,21 @@
 #include "enrolld/account.h"
 
+#include <errno.h>
 #include <pwd.h>
 #include <shadow.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include "common/base/text.h"
 
-enum { SECONDS_A_DAY = 24 * 60 * 60 };
+#define PASSWD "/etc/passwd"
+#define PASSWD_BACKUP PASSWD "-" /* as it was before useradd or its kin last changed it */
+
+enum { SECONDS_A_DAY = 24 * 60 * 60, SHORTEST_HASH = 13 };
 
 bool account_find(const char *name, struct account *account)
 {
@@ -28,18 +35,76 @@ static bool has_expired(const struct spwd *shadow)
            (ages && today - shadow->sp_lstchg > shadow->sp_max + shadow->sp_inact);
 }
 
-bool account_is_open(const struct account *account, struct error *error)
+static uint64_t accounts_digest(void)
 {
+    struct stat status = {0};
+    stat(PASSWD, &status);
+    const int64_t marks[] = {(int64_t)status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                             status.st_mtim.tv_nsec};
+    return XXH3_64bits(marks, sizeof marks);
+}
+
+static struct credentials credentials_of_hash(const char *field)
+{
+    const char *hash = field + strspn(field, "!");
+    return (struct credentials){
+        .closed = hash > field ? "the account is locked" : NULL,
+        .password = strlen(hash) >= SHORTEST_HASH ? XXH3_64bits(hash, strlen(hash)) : 0,
+    };
+}
+
+static struct credentials look_up(const struct account *account)
+{
+    static const struct credentials unknown = {
+        .closed = "cannot tell whether the account is locked: its shadow entry cannot be read"};
     const struct passwd *entry = getpwnam(account->name);
-    if (!entry || entry->pw_passwd[0] == '!')
-        return FAIL(error, "the account is locked");
+    if (!entry || entry->pw_uid != account->uid)
+        return (struct credentials){.closed = "the account cannot be looked up"};
+    struct credentials plain = credentials_of_hash(entry->pw_passwd);
     bool shadowed = strcmp(entry->pw_passwd, "x") == 0;
 
+    errno = 0;
     const struct spwd *shadow = getspnam(account->name);
-    if (!shadow) /* as for most accounts from a directory */
-        return !shadowed || access(SHADOW, R_OK) == 0 ||
-               FAIL(error, "cannot tell whether the account is locked: " SHADOW ": %m");
-    if (shadow->sp_pwdp[0] == '!')
-        return FAIL(error, "the account is locked");
-    return !has_expired(shadow) || FAIL(error, "the account has expired");
+    /* Most accounts from a directory have no entry, and do not claim to. */
+    if (!shadow)
+        return !shadowed && (errno == 0 || errno == ENOENT) ? plain : unknown;
+    struct credentials credentials = credentials_of_hash(shadow->sp_pwdp);
+    if (!credentials.closed)
+        credentials.closed = has_expired(shadow) ? "the account has expired" : plain.closed;
+    return credentials;
+}
+
+struct credentials account_credentials(const struct account *account)
+{
+    /* The password and the list of accounts must be of the same moment. */
+    struct credentials credentials;
+    do {
+        uint64_t accounts = accounts_digest();
+        credentials = look_up(account);
+        credentials.accounts = accounts;
+    } while (credentials.accounts != accounts_digest());
+    return credentials;
+}
+
+static bool file_lists(const char *path, const char *name)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    const struct passwd *entry;
+    while ((entry = fgetpwent(file)) && strcmp(entry->pw_name, name) != 0)
+        continue;
+    fclose(file);
+    return entry;
+}
+
+bool account_was_just_added(const struct account *account, struct timespec after)
+{
+    struct stat backup;
+    if (stat(PASSWD_BACKUP, &backup) != 0 || access(PASSWD_BACKUP, R_OK) != 0)
+        return false;
+    struct timespec changed = backup.st_ctim;
+    bool later = changed.tv_sec > after.tv_sec ||
+                 (changed.tv_sec == after.tv_sec && changed.tv_nsec > after.tv_nsec);
+    return later && !file_lists(PASSWD_BACKUP, account->name) && file_lists(PASSWD, account->name);
 }

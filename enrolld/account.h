@@ -1,19 +1,31 @@
 /* The system's accounts. */
 #pragma once
 
+#include <stdint.h>
 #include <sys/types.h>
 
 #include "common/base/error.h"
-#include "common/wire/wire.h"
+#include "core/model.h"
 
 struct account {
     uid_t uid;
     gid_t gid;
-    char name[WIRE_NAME_SIZE]; /* as the system spells it; never part of a path */
+    char name[MODEL_USER_SIZE]; /* as the system spells it; never part of a path */
+};
+
+/* What the password database says of an account at one moment. */
+struct credentials {
+    /* Why it must not log in, or NULL. pam_unix is what enforces `passwd -l`, and a face login
+     * jumps over pam_unix; screen lockers check no expiry at all. */
+    const char *closed;
+    uint64_t password; /* a digest of its salted hash; 0 if it has none that we can read */
+    uint64_t accounts; /* a digest that changes whenever /etc/passwd does */
 };
 
 bool account_find(const char *name, struct account *account);
 
-/* False if it is locked or has expired. pam_unix is what enforces `passwd -l`, and a face login
- * jumps over pam_unix; screen lockers check no expiry at all. */
-bool account_is_open(const struct account *account, struct error *error);
+/* An account that cannot be looked up is closed. */
+struct credentials account_credentials(const struct account *account);
+
+/* Whether the latest change to /etc/passwd added this account, and came after that time. */
+bool account_was_just_added(const struct account *account, struct timespec after);

@@ -1,21 +1,20 @@
-/* What the service does for each kind of request, once access.c has allowed it. Each leaves its
- * outcome in the job's answer. */
+/* What the service does for each kind of request, once access.c has allowed it. After a success
+ * `error` may hold a sentence for the client. */
 #pragma once
 
 #include "enrolld/job.h"
 
-/* attempt.c */
-void handle_check(struct job *job);
-void handle_attempt(struct job *job);
+/* login.c */
+enum outcome handle_check(struct job *job, struct error *error);
+enum outcome handle_attempt(struct job *job, struct error *error);
 
-/* enrolment.c */
-void handle_enrol(struct job *job);
+/* pause.c */
+enum outcome handle_pause(struct job *job, struct error *error);
+enum outcome handle_resume(struct job *job, struct error *error);
+enum outcome handle_unlock(struct job *job, struct error *error);
 
-/* identify.c */
-void handle_identify(struct job *job);
-
-/* upkeep.c */
-void handle_list(struct job *job);
-void handle_remove(struct job *job);
-void handle_unlock(struct job *job);
-void handle_pause(struct job *job);
+/* Each in the file of its name. */
+enum outcome handle_enrol(struct job *job, struct error *error);
+enum outcome handle_identify(struct job *job, struct error *error);
+enum outcome handle_list(struct job *job, struct error *error);
+enum outcome handle_remove(struct job *job, struct error *error);

@@ -18,13 +18,29 @@ void event_begin(struct event *event, enum event_kind kind)
     event->kind = kind;
 }
 
-bool job_tell(struct job *job, const struct event *event)
+enum outcome job_tell(const struct job *job, const struct event *event, struct error *error)
 {
-    return packet_send(job->client, event, sizeof *event, NULL, clock_now() + SEND_SECONDS) ||
-           STOP(job, OUTCOME_CANCELLED, "the client stopped listening");
+    if (!packet_send(job->client, event, sizeof *event, NULL, clock_now() + SEND_SECONDS))
+        return STOP(error, OUTCOME_CANCELLED, "the client stopped listening");
+    return OUTCOME_DONE;
 }
 
-bool job_note(struct job *job, uint32_t photo, const char *format, ...)
+enum outcome job_tell_look(const struct job *job, const struct look *look, struct error *error)
+{
+    struct event event;
+    event_begin(&event, EVENT_LOOK);
+    text_copy(event.look.label, sizeof event.look.label, look->label);
+    text_copy(event.look.camera, sizeof event.look.camera, look->camera);
+    event.look.enrolled_at = look->enrolled_at;
+    event.look.matcher = look->matcher;
+    event.look.samples = look->sample_count;
+    event.look.masked_samples = look->masked_count;
+    event.look.spectrum = look->spectrum;
+    event.look.photo_check = look->photo_check;
+    return job_tell(job, &event, error);
+}
+
+void job_note(const struct job *job, uint32_t photo, const char *format, ...)
 {
     struct event event;
     event_begin(&event, EVENT_NOTE);
@@ -33,20 +49,25 @@ bool job_note(struct job *job, uint32_t photo, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(event.note.text, sizeof event.note.text, format, arguments);
     va_end(arguments);
-    return job_tell(job, &event);
+    job_tell(job, &event, &(struct error){0});
 }
 
-bool job_wait(struct job *job, int fd, double deadline)
+enum outcome job_check_client(const struct job *job, struct error *error)
+{
+    if (poll(&(struct pollfd){.fd = job->client}, 1, 0) > 0)
+        return STOP(error, OUTCOME_CANCELLED, "the client went away");
+    return OUTCOME_DONE;
+}
+
+enum outcome job_wait(const struct job *job, int fd, double deadline, struct error *error)
 {
     struct pollfd watched[] = {{.fd = job->client}, {.fd = fd, .events = POLLIN}};
     for (int wait; (wait = deadline_milliseconds(deadline)) > 0;) {
-        if (poll(watched, 2, wait) <= 0)
-            continue;
-        if (watched[0].revents)
-            return STOP(job, OUTCOME_CANCELLED, "the client went away");
-        return clock_now() < deadline; /* the machine may have slept meanwhile */
+        /* The machine may have slept during the wait. */
+        if (poll(watched, 2, wait) > 0 && clock_now() < deadline)
+            return job_check_client(job, error);
     }
-    return false;
+    return STOP(error, OUTCOME_ENDED, "the time ran out");
 }
 
 void job_allow_seconds(double seconds)

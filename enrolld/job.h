@@ -1,4 +1,7 @@
-/* One request being served, in a process of its own. */
+/* One request being served, in a process of its own.
+ *
+ * A step of the service returns OUTCOME_DONE, or another outcome with its cause in `error`. Its
+ * caller passes that upwards, and serve.c turns it into the answer and the line in the log. */
 #pragma once
 
 #include "common/settings/settings.h"
@@ -11,32 +14,44 @@ struct job {
     double began; /* a client counts its wait from about here */
     struct peer peer;
     struct request request;
-    struct descriptors photos;
+    struct descriptors descriptors; /* that came with the request */
     struct settings settings;
     struct account account; /* uid STORE_EVERYONE if the request names no account */
-    struct answer answer;   /* OUTCOME_FAULT until something else is known */
+    int lock;               /* on the store, to hold until the answer is sent; or -1 */
+
+    /* For the log. */
     bool used_camera;
-    const char *cover; /* for the log, if a face was seen */
+    const char *cover; /* NULL unless a face was seen */
 };
 
-/* Sets the outcome and its reason, and is false: `return STOP(job, OUTCOME_PAUSED, "...")`.
- * A step that fails with `&job->answer.reason` as its error leaves the outcome a fault. */
-#define STOP(job, why, ...)                                                                        \
-    ((job)->answer.outcome = (why), FAIL(&(job)->answer.reason, __VA_ARGS__))
+/* `return STOP(error, OUTCOME_PAUSED, "...")`. A macro, so that analysers can see the outcome. */
+#define STOP(error, outcome, ...) (error_set(error, __VA_ARGS__), outcome)
+
+/* The outcome of a call that can only work or be a fault, and has set the error if so. */
+static inline enum outcome done_if(bool worked)
+{
+    return worked ? OUTCOME_DONE : OUTCOME_FAULT;
+}
 
 /* Clears every byte, as an initialiser need not, so that none of our memory goes out with it. */
 void event_begin(struct event *event, enum event_kind kind);
 
-/* Sends an event. Stops the job if the client has gone or does not read. */
-bool job_tell(struct job *job, const struct event *event);
+/* Sends an event. OUTCOME_CANCELLED if the client has gone or does not read. */
+enum outcome job_tell(const struct job *job, const struct event *event, struct error *error);
 
-/* Sends a note about one of the request's photos, or NOTE_NO_PHOTO. */
-__attribute__((format(printf, 3, 4))) bool job_note(struct job *job, uint32_t photo,
+enum outcome job_tell_look(const struct job *job, const struct look *look, struct error *error);
+
+/* Sends a note about one of the request's photos, or NOTE_NO_PHOTO. A client that has gone is
+ * noticed at the next event or wait. */
+__attribute__((format(printf, 3, 4))) void job_note(const struct job *job, uint32_t photo,
                                                     const char *format, ...);
 
-/* Waits until `fd`, unless -1, can be read. At the deadline it is false and leaves the answer
- * alone; if the client goes away first, it stops the job. */
-bool job_wait(struct job *job, int fd, double deadline);
+/* Waits until `fd`, unless -1, can be read. OUTCOME_ENDED at the deadline, and OUTCOME_CANCELLED if
+ * the client goes away first. */
+enum outcome job_wait(const struct job *job, int fd, double deadline, struct error *error);
+
+/* OUTCOME_CANCELLED if the client has gone. */
+enum outcome job_check_client(const struct job *job, struct error *error);
 
 /* Ends the process unless the job is over, or has called again, within `seconds`. It is the last
  * resort against calls that take no deadline: a directory server's, or a stuck driver's. */

@@ -1,8 +1,11 @@
 #include "enrolld/serve.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "common/base/deadline.h"
+#include "common/base/memory.h"
 #include "common/base/text.h"
 #include "enrolld/access.h"
 #include "enrolld/handlers.h"
@@ -14,7 +17,7 @@ enum { READ_SECONDS = 1, SEND_SECONDS = 2 };
 
 static const struct {
     const char *name;
-    void (*handle)(struct job *job);
+    enum outcome (*handle)(struct job *job, struct error *error);
     bool changes; /* the store */
 } kinds[REQUEST_KIND_COUNT] = {
     [REQUEST_CHECK] = {"check", handle_check, false},
@@ -26,13 +29,12 @@ static const struct {
     [REQUEST_IDENTIFY] = {"identify", handle_identify, false},
     [REQUEST_UNLOCK] = {"unlock", handle_unlock, true},
     [REQUEST_PAUSE] = {"pause", handle_pause, true},
-    [REQUEST_RESUME] = {"resume", handle_pause, true},
+    [REQUEST_RESUME] = {"resume", handle_resume, true},
 };
 
-static bool deserves_a_line(const struct job *job)
+static bool deserves_a_line(const struct job *job, enum outcome outcome)
 {
     enum request_kind kind = job->request.kind;
-    enum outcome outcome = job->answer.outcome;
     /* The tally bounds the first, and the second needs an administrator or a look to remove. */
     if (job->used_camera || (outcome == OUTCOME_DONE && kinds[kind].changes))
         return true;
@@ -51,45 +53,75 @@ static struct printable quotable(const char *text)
     return result;
 }
 
-static void log_job(const struct job *job, double seconds)
+static void log_job(const struct job *job, const struct answer *answer)
 {
-    enum outcome outcome = job->answer.outcome;
+    enum outcome outcome = answer->outcome;
     /* What is typed for a name that does not exist is often a password. */
     const char *user = job->account.name[0] || outcome == OUTCOME_DONE ? job->request.user : "?";
     log_line(outcome == OUTCOME_FAULT ? LOG_ERR : LOG_NOTICE,
              "%s outcome=%s camera=%s cover=%s time=%.0fms caller=%u user=\"%s\" service=\"%s\" "
              "reason=\"%s\"",
              kinds[job->request.kind].name, outcome_names[outcome], job->used_camera ? "on" : "off",
-             job->cover ? job->cover : "none", seconds * 1000, job->peer.caller,
+             job->cover ? job->cover : "none", (clock_now() - job->began) * 1000, job->peer.caller,
              quotable(user).text, quotable(job->request.service).text,
-             quotable(job->answer.reason.text).text);
+             quotable(answer->reason.text).text);
+}
+
+static void reply(const struct job *job, struct answer *answer)
+{
+    if (deserves_a_line(job, answer->outcome))
+        log_job(job, answer);
+    answer->magic = WIRE_MAGIC;
+    packet_send(job->client, answer, sizeof *answer, NULL, clock_now() + SEND_SECONDS);
+}
+
+static void reply_out_of_memory(int status, void *job)
+{
+    if (status == MEMORY_EXIT_STATUS)
+        reply(job, &(struct answer){.reason = {"the service ran out of memory"}});
+}
+
+static bool receive_request(struct job *job)
+{
+    job_allow_seconds(READ_SECONDS);
+    /* A descriptor can be made to block whoever closes it, so we take none from ordinary users. */
+    struct descriptors *passed = is_administrator(job->peer.uid) ? &job->descriptors : NULL;
+    size_t size = packet_receive(job->client, &job->request, sizeof job->request, passed,
+                                 job->began + READ_SECONDS);
+    bool valid = request_is_valid(&job->request, size);
+    if (!valid && size > 0 && log_has_room())
+        log_line(LOG_WARNING, "uid %u sent a request that makes no sense", job->peer.caller);
+    return valid;
+}
+
+static enum outcome handle(struct job *job, const char *config, struct error *error)
+{
+    if (!settings_load(config, &job->settings, error))
+        return OUTCOME_FAULT;
+    enum outcome outcome = access_grant(job, error);
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    if (!store_prepare(job->settings.models, error))
+        return OUTCOME_FAULT;
+    return kinds[job->request.kind].handle(job, error);
 }
 
 void serve(int client, struct peer peer, const char *config)
 {
     static struct job job;
-    job.client = client;
-    job.peer = peer;
-    job.began = clock_now();
-    job_allow_seconds(READ_SECONDS);
-    /* A descriptor can be made to block whoever closes it, so we take none from ordinary users. */
-    size_t size =
-        packet_receive(client, &job.request, sizeof job.request,
-                       is_administrator(peer.uid) ? &job.photos : NULL, job.began + READ_SECONDS);
-    if (!request_is_valid(&job.request, size)) {
-        if (size > 0 && log_has_room())
-            log_line(LOG_WARNING, "uid %u sent a request that makes no sense", peer.caller);
+    job = (struct job){.client = client, .peer = peer, .began = clock_now(), .lock = -1};
+    if (!receive_request(&job))
         return;
+    on_exit(reply_out_of_memory, &job);
+
+    struct answer answer = {0};
+    answer.outcome = handle(&job, config, &answer.reason);
+    if (job.request.kind == REQUEST_CHECK && answer.outcome == OUTCOME_DONE) {
+        answer.timeout_ms = (uint32_t)(job.settings.timeout * 1000);
+        answer.nod = job.settings.policy.nod;
     }
-
-    struct error *error = &job.answer.reason;
-    if (settings_load(config, &job.settings, error) && access_grant(&job) &&
-        store_prepare(job.settings.models, error))
-        kinds[job.request.kind].handle(&job);
-
-    if (deserves_a_line(&job))
-        log_job(&job, clock_now() - job.began);
-    job.answer.magic = WIRE_MAGIC;
-    packet_send(client, &job.answer, sizeof job.answer, NULL, clock_now() + SEND_SECONDS);
+    reply(&job, &answer);
+    if (job.lock >= 0)
+        close(job.lock);
     workers_reap();
 }

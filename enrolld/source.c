@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,64 +10,81 @@
 
 static const double turn_poll_seconds = 0.005;
 
-static bool find_named(struct job *job, const char *path, struct source *source)
-{
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
-        *source = (struct source){.kind = SOURCE_FOLDER, .device.identity = "folder"};
-        return true;
-    }
-    source->kind = SOURCE_DEVICE;
-    struct error error;
-    if (!device_describe(path, &source->device, &error))
-        return STOP(job, OUTCOME_NO_CAMERA, "no camera: %s", error.text);
-    return !source->device.behind_closed_lid || STOP(job, OUTCOME_NO_CAMERA, "the lid is closed");
-}
-
-static bool has_look_on(const char *camera, const void *context)
+static bool is_wanted(const char *camera, const void *context)
 {
     const struct model *model = context;
     for (uint32_t i = 0; model && i < model->look_count; i++)
-        if (strcmp(model->looks[i].camera, camera) == 0)
+        if (look_is_on(&model->looks[i], camera))
             return true;
     return !model;
 }
 
-size_t sources_list(struct job *job, const struct model *model, struct source sources[DEVICES_MAX])
+static void add_once(struct sources *sources, const struct source *source)
 {
-    if (job->settings.camera.device[0])
-        return find_named(job, job->settings.camera.device, &sources[0]) &&
-               (has_look_on(sources[0].device.identity, model) ||
-                STOP(job, OUTCOME_NO_CAMERA,
-                     "no look was enrolled on this camera; run `wmlrc add` to use it"));
+    for (const struct source *old = sources->all; old < sources->all + sources->count; old++)
+        if (strcmp(old->device.identity, source->device.identity) == 0 &&
+            memcmp(&old->mode, &source->mode, sizeof old->mode) == 0)
+            return;
+    if (sources->count < DEVICES_MAX)
+        sources->all[sources->count++] = *source;
+}
+
+/* With a model, once for each mode that its looks have on that camera, latest first. */
+static void add(struct sources *sources, struct source source, const struct model *model)
+{
+    if (!model)
+        sources->all[sources->count++] = source;
+    for (uint32_t i = model ? model->look_count : 0; i-- > 0;) {
+        source.mode = model->looks[i].mode;
+        if (look_is_on(&model->looks[i], source.device.identity))
+            add_once(sources, &source);
+    }
+}
+
+static enum outcome find_named(const char *path, const struct model *model, struct sources *sources,
+                               struct error *error)
+{
+    struct source source = {.kind = SOURCE_DEVICE};
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        source = (struct source){.kind = SOURCE_FOLDER, .device.identity = "folder"};
+    else if (!device_describe(path, &source.device, error))
+        return STOP(error, OUTCOME_NO_CAMERA, "no camera: %s", error->text);
+    if (source.device.behind_closed_lid)
+        return STOP(error, OUTCOME_NO_CAMERA, "the lid is closed");
+    if (!is_wanted(source.device.identity, model))
+        return STOP(error, OUTCOME_NO_CAMERA,
+                    "no look was enrolled on this camera; run `wmlrc add` to use it");
+    add(sources, source, model);
+    return OUTCOME_DONE;
+}
+
+enum outcome sources_find(const struct settings *settings, const struct model *model,
+                          struct sources *sources, struct error *error)
+{
+    sources->count = 0;
+    if (settings->camera.device[0])
+        return find_named(settings->camera.device, model, sources, error);
 
     struct device devices[DEVICES_MAX];
-    size_t present = devices_list_some(has_look_on, model, devices), count = 0;
+    size_t present = devices_list_some(is_wanted, model, devices);
     const char *why = model ? "no camera with an enrolled look is present; see `wmlrc doctor`"
                             : "no camera; see `wmlrc cameras`";
     for (size_t i = 0; i < present; i++) {
         if (devices[i].behind_closed_lid)
             why = "the lid is closed";
         else if (!devices[i].loopback)
-            sources[count++] = (struct source){.kind = SOURCE_DEVICE, .device = devices[i]};
+            add(sources, (struct source){.kind = SOURCE_DEVICE, .device = devices[i]}, model);
     }
-    if (count == 0)
-        (void)STOP(job, OUTCOME_NO_CAMERA, "%s", why);
-    return count;
+    return sources->count > 0 ? OUTCOME_DONE : STOP(error, OUTCOME_NO_CAMERA, "%s", why);
 }
 
-bool source_for_model(struct job *job, const struct model *model, struct source *source)
+bool sources_include(const struct sources *sources, const char *camera)
 {
-    struct source sources[DEVICES_MAX];
-    if (sources_list(job, model, sources) == 0)
-        return false;
-    *source = sources[0];
-    return true;
-}
-
-bool source_suits(const struct source *source, const struct look *look)
-{
-    return strcmp(source->device.identity, look->camera) == 0;
+    for (size_t i = 0; i < sources->count; i++)
+        if (strcmp(sources->all[i].device.identity, camera) == 0)
+            return true;
+    return false;
 }
 
 const char *source_name(const struct job *job, const struct source *source)
@@ -78,20 +94,20 @@ const char *source_name(const struct job *job, const struct source *source)
                                            : "the photos";
 }
 
-bool source_await_turn(struct job *job, double deadline)
+enum outcome source_await_turn(const struct job *job, double deadline, struct error *error)
 {
-    int fd = store_open(job->settings.models, STORE_EVERYONE, "turn", O_RDWR | O_CREAT,
-                        &job->answer.reason);
-    if (fd < 0)
-        return false;
+    static int turn = -1;
+    if (turn < 0)
+        turn = store_open(job->settings.models, STORE_EVERYONE, "turn", O_RDWR | O_CREAT, error);
+    if (turn < 0)
+        return OUTCOME_FAULT;
     job_allow_seconds(deadline - clock_now());
-    while (flock(fd, LOCK_EX | LOCK_NB) != 0) {
-        job_wait(job, -1, clock_now() + turn_poll_seconds);
-        if (job->answer.outcome == OUTCOME_CANCELLED || clock_now() >= deadline) {
-            close(fd);
-            return job->answer.outcome != OUTCOME_CANCELLED &&
-                   STOP(job, OUTCOME_CAMERA_BUSY, "the camera is busy with another attempt");
-        }
+    while (flock(turn, LOCK_EX | LOCK_NB) != 0) {
+        struct error cause;
+        if (job_wait(job, -1, clock_now() + turn_poll_seconds, &cause) == OUTCOME_CANCELLED)
+            return STOP(error, OUTCOME_CANCELLED, "%s", cause.text);
+        if (clock_now() >= deadline)
+            return STOP(error, OUTCOME_CAMERA_BUSY, "the camera is busy with another attempt");
     }
-    return true;
+    return OUTCOME_DONE;
 }

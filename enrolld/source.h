@@ -2,28 +2,31 @@
 #pragma once
 
 #include "common/devices/devices.h"
-#include "core/model.h"
 #include "enrolld/job.h"
 
 enum source_kind { SOURCE_DEVICE, SOURCE_FOLDER, SOURCE_REQUEST };
 
 struct source {
     enum source_kind kind;
-    struct device device; /* the identity is set for a folder too */
+    struct device device;    /* the identity is set for a folder too */
+    struct camera_mode mode; /* to ask for */
 };
 
-/* The configured camera, or for "auto" each present one that may be chosen, best first.
- * With a `model`, only those on which it has a look. Returns how many; with none, the job is
- * stopped. */
-size_t sources_list(struct job *job, const struct model *model, struct source sources[DEVICES_MAX]);
+struct sources {
+    size_t count;
+    struct source all[DEVICES_MAX]; /* best first */
+};
 
-/* The best present camera on which the model, if any, has a look. */
-bool source_for_model(struct job *job, const struct model *model, struct source *source);
+/* The configured camera, or for "auto" each present one that may be chosen. With a `model`, only
+ * those on which it has a look, in that look's mode. OUTCOME_NO_CAMERA if there is none. */
+enum outcome sources_find(const struct settings *settings, const struct model *model,
+                          struct sources *sources, struct error *error);
 
-bool source_suits(const struct source *source, const struct look *look);
+/* Whether the camera with this identity is among them. */
+bool sources_include(const struct sources *sources, const char *camera);
 
 /* For messages. */
 const char *source_name(const struct job *job, const struct source *source);
 
 /* Waits for other jobs to finish with the camera. Our turn lasts until the process ends. */
-bool source_await_turn(struct job *job, double deadline);
+enum outcome source_await_turn(const struct job *job, double deadline, struct error *error);

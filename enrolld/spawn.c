@@ -16,6 +16,8 @@
 
 enum { VARIABLES_MAX = 8 };
 
+enum { LOADER_EXIT_STATUS = 127 };
+
 static bool choose_account(struct setup *setup, struct error *error)
 {
     struct account account = {0};
@@ -84,14 +86,20 @@ void worker_kill(struct worker *worker)
     *worker = (struct worker){0};
 }
 
-void worker_autopsy(struct worker *worker, struct error *error)
+void worker_explain_death(struct worker *worker, struct error *error)
 {
     pid_t pid = worker->pid;
     int status = 0;
     worker_kill(worker);
     waitpid(pid, &status, 0);
     if (WIFSIGNALED(status))
-        error_set(error, "the worker died: %s", strsignal(WTERMSIG(status)));
+        error_set(error, "the worker died: %s%s", strsignal(WTERMSIG(status)),
+                  WTERMSIG(status) == SIGKILL ? "; is memory short?" : "");
+    else if (WEXITSTATUS(status) == MEMORY_EXIT_STATUS)
+        error_set(error, "the worker ran out of memory");
+    else if (WEXITSTATUS(status) == LOADER_EXIT_STATUS)
+        error_set(error,
+                  "the worker cannot load its libraries: one is missing, or memory is short");
     else
         error_set(error, "the worker ended with status %d", WEXITSTATUS(status));
 }

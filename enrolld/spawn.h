@@ -17,7 +17,7 @@ bool worker_spawn(struct worker *worker, struct setup *setup, struct error *erro
 void worker_kill(struct worker *worker);
 
 /* For a worker that stopped talking: ends it, and says how it died. */
-void worker_autopsy(struct worker *worker, struct error *error);
+void worker_explain_death(struct worker *worker, struct error *error);
 
 /* Waits until the killed workers are gone, and so have let go of the camera. */
 void workers_reap(void);

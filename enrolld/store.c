@@ -7,13 +7,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include "common/base/file.h"
 #include "common/base/memory.h"
-#include "common/base/text.h"
+
+enum { ROOM_TRIED_BYTES = 4096 };
 
 struct path {
     char text[PATH_MAX + 64];
@@ -60,6 +61,12 @@ int store_open(const char *folder, uid_t uid, const char *suffix, int flags, str
     return -1;
 }
 
+bool store_stat(const char *folder, uid_t uid, const char *suffix, struct stat *status)
+{
+    *status = (struct stat){0};
+    return lstat(path_for(folder, uid, suffix).text, status) == 0 || errno != ENOENT;
+}
+
 bool store_delete(const char *folder, uid_t uid, const char *suffix, struct error *error)
 {
     struct path path = path_for(folder, uid, suffix);
@@ -83,26 +90,13 @@ bool store_read_model(const char *folder, uid_t uid, struct model *model, struct
                          path_for(folder, uid, "model").text, error->text);
 }
 
-bool store_load_model(const char *folder, const struct account *account, struct model *model,
-                      struct error *error)
-{
-    if (!store_read_model(folder, account->uid, model, error))
-        return false;
-    if (model->look_count > 0 && strcmp(model->user, account->name) != 0)
-        return FAIL(error,
-                    "the model for uid %u was enrolled under another name; "
-                    "run `wmlrc remove` and enrol again",
-                    account->uid);
-    model->uid = account->uid;
-    return text_copy(model->user, sizeof model->user, account->name);
-}
-
 bool store_save_model(const char *folder, const struct model *model, struct error *error)
 {
     /* An enrolment that was killed may have left a draft, which is face data too. */
     if (model->look_count == 0)
         return store_delete(folder, model->uid, "model.new", error) &&
-               store_delete(folder, model->uid, "model", error);
+               store_delete(folder, model->uid, "model", error) &&
+               store_delete(folder, model->uid, "owner", error);
     size_t size;
     void *bytes = model_encode(model, &size);
     bool saved = file_replace(path_for(folder, model->uid, "model").text, bytes, size, 0600, error);
@@ -110,10 +104,46 @@ bool store_save_model(const char *folder, const struct model *model, struct erro
     return saved;
 }
 
-bool store_lock(const char *folder, struct error *error)
+int store_lock(const char *folder, int operation, struct error *error)
 {
     int fd = store_open(folder, STORE_EVERYONE, "lock", O_RDWR | O_CREAT, error);
-    return fd >= 0 && (flock(fd, LOCK_EX) == 0 || FAIL(error, "cannot lock %s: %m", folder));
+    if (fd < 0 || flock(fd, operation) == 0)
+        return fd;
+    error_set(error, "cannot lock %s: %m", folder);
+    close(fd);
+    return -1;
+}
+
+bool store_has_room(const char *folder, struct error *error)
+{
+    static const char block[ROOM_TRIED_BYTES];
+    int fd = store_open(folder, STORE_EVERYONE, "room", O_RDWR | O_CREAT, error);
+    if (fd < 0)
+        return false;
+    errno = ENOSPC; /* what a short write means */
+    bool written = write(fd, block, sizeof block) == sizeof block ||
+                   FAIL(error, "cannot write in %s: %m", folder);
+    close(fd);
+    store_delete(folder, STORE_EVERYONE, "room", &(struct error){0});
+    return written;
+}
+
+bool record_read(int fd, void *bytes, size_t size)
+{
+    uint64_t checksum;
+    struct iovec parts[] = {{bytes, size}, {&checksum, sizeof checksum}};
+    memset(bytes, 0, size);
+    ssize_t got = preadv(fd, parts, COUNT_OF(parts), 0);
+    return got == 0 ||
+           (got == (ssize_t)(size + sizeof checksum) && checksum == XXH3_64bits(bytes, size));
+}
+
+bool record_write(int fd, const void *bytes, size_t size)
+{
+    uint64_t checksum = XXH3_64bits(bytes, size);
+    struct iovec parts[] = {{(void *)bytes, size}, {&checksum, sizeof checksum}};
+    errno = ENOSPC; /* what a short write means */
+    return pwritev(fd, parts, COUNT_OF(parts), 0) == (ssize_t)(size + sizeof checksum);
 }
 
 static int is_model(const struct dirent *entry)

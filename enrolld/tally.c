@@ -5,8 +5,8 @@
 #include <math.h>
 #include <time.h>
 #include <unistd.h>
-#include <xxhash.h>
 
+#include "common/wire/wire.h"
 #include "enrolld/store.h"
 
 enum {
@@ -18,12 +18,6 @@ enum {
 
 /* However quickly an attempt ends, it has put a line in the log. */
 static const double least_use_seconds = 0.25;
-
-/* Within one sector, so that writing it in place is atomic and needs no free space. */
-struct record {
-    struct tally tally;
-    uint64_t checksum;
-};
 
 double tally_now(void)
 {
@@ -68,13 +62,9 @@ static int open_and_read(const char *folder, uid_t uid, int flags, struct tally 
     int fd = store_open(folder, uid, "tally", flags, error);
     if (fd < 0)
         return -1;
-    struct record record = {0};
-    ssize_t size = pread(fd, &record, sizeof record, 0);
-    if (size == 0 || (size == sizeof record &&
-                      record.checksum == XXH3_64bits(&record.tally, sizeof record.tally))) {
-        *tally = record.tally;
+    if (record_read(fd, tally, sizeof *tally))
         return fd;
-    }
+    *tally = (struct tally){0};
     close(fd);
     errno = EBADMSG;
     error_set(error, "the tally for uid %u is damaged; run `wmlrc unlock`", uid);
@@ -97,10 +87,18 @@ int tally_open(const char *folder, uid_t uid, struct tally *tally, struct error 
 
 bool tally_write(int fd, const struct tally *tally, struct error *error)
 {
-    struct record record = {.tally = *tally, .checksum = XXH3_64bits(tally, sizeof *tally)};
-    errno = ENOSPC; /* what a short write means */
-    return pwrite(fd, &record, sizeof record, 0) == sizeof record ||
-           FAIL(error, "cannot write the tally: %m");
+    return record_write(fd, tally, sizeof *tally) || FAIL(error, "cannot write the tally: %m");
+}
+
+bool tally_is_writable(const char *folder, uid_t uid, struct error *error)
+{
+    /* Appending cannot undo what an attempt writes at the same moment. */
+    int fd = store_open(folder, uid, "tally", O_RDWR | O_CREAT | O_APPEND, error);
+    if (fd < 0)
+        return false;
+    bool writable = lseek(fd, 0, SEEK_END) > 0 || tally_write(fd, &(struct tally){0}, error);
+    close(fd);
+    return writable;
 }
 
 bool tally_clear(const char *folder, uid_t uid, struct error *error)

@@ -32,5 +32,8 @@ bool tally_load(const char *folder, uid_t uid, struct tally *tally, struct error
 int tally_open(const char *folder, uid_t uid, struct tally *tally, struct error *error);
 bool tally_write(int fd, const struct tally *tally, struct error *error);
 
+/* Whether an attempt could be written down. It makes a clear tally if there is none. */
+bool tally_is_writable(const char *folder, uid_t uid, struct error *error);
+
 /* An attempt under way goes on writing to the deleted file, so it cannot undo this. */
 bool tally_clear(const char *folder, uid_t uid, struct error *error);

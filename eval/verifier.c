@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
+#include "core/enrol.h"
+#include "core/gallery.h"
 #include "core/names.h"
-#include "core/samples.h"
 #include "eval/paint.h"
 #include "eval/progress.h"
 #include "vision/face/face.h"
@@ -12,18 +13,18 @@
 
 _Static_assert((int)ROTATE_AUTO == (int)FACE_TURNS_AUTO, "the setting is passed on as it is");
 
-struct member {
+struct person {
     size_t photo_count;
     const struct listed_photo *photos[CANDIDATES_MAX]; /* the first ones, as `add` would take */
-    struct look *look;                                 /* these two are NULL without a sample */
-    struct scorer *scorer;
+    struct look *look;
+    struct gallery gallery; /* of that look; empty without a sample */
 };
 
 struct verifier {
     const struct verifier_task *task;
     struct verification *result;
     struct face_finder *finder, *painter;
-    struct member *members; /* one for each enrolled person */
+    struct person *people; /* one for each enrolled person */
     struct random random;
     size_t photos_seen, photos_to_see;
 };
@@ -45,23 +46,24 @@ static bool see(struct verifier *verifier, const struct listed_photo *photo, boo
     return true;
 }
 
-static bool enrol(struct verifier *verifier, struct member *member, struct error *error)
+static bool enrol(struct verifier *verifier, struct person *person, struct error *error)
 {
-    struct sighting *candidates = allocate(member->photo_count, sizeof *candidates);
-    size_t usable = 0;
+    struct enrolment *enrolment = allocate(1, sizeof *enrolment);
+    enrolment->source = ENROL_TO_MEASURE;
     bool seen = true;
-    for (size_t i = 0; seen && i < member->photo_count; i++) {
-        seen = see(verifier, member->photos[i], true, &candidates[usable], error);
-        usable += seen && candidates[usable].sight == SIGHT_USABLE;
+    for (size_t i = 0; seen && i < person->photo_count; i++) {
+        struct sighting sighting;
+        seen = see(verifier, person->photos[i], true, &sighting, error);
+        if (seen && enrolment_offer(enrolment, &sighting, &sighting, i))
+            verifier->result->unusable_samples++;
     }
-    if (usable > 0) {
-        member->look = allocate(1, sizeof *member->look);
-        samples_keep(candidates, usable, member->look);
-        member->scorer = scorer_new(member->look);
-    }
-    verifier->result->unusable_samples += member->photo_count - usable;
-    verifier->result->people_without_look += usable == 0;
-    free(candidates);
+    person->look = allocate(1, sizeof *person->look);
+    person->gallery.policy = verifier->task->settings->policy;
+    if (enrolment_finish(enrolment, person->look, &(struct error){0}))
+        gallery_add(&person->gallery, person->look);
+    else
+        verifier->result->people_without_look++;
+    free(enrolment);
     return seen;
 }
 
@@ -69,14 +71,14 @@ static bool enrol_all(struct verifier *verifier, struct error *error)
 {
     const struct list *list = verifier->task->enrolled;
     for (size_t i = 0; i < list->count; i++) {
-        struct member *member = &verifier->members[list->photos[i].person_index];
-        if (member->photo_count < CANDIDATES_MAX) {
-            member->photos[member->photo_count++] = &list->photos[i];
+        struct person *person = &verifier->people[list->photos[i].person_index];
+        if (person->photo_count < CANDIDATES_MAX) {
+            person->photos[person->photo_count++] = &list->photos[i];
             verifier->photos_to_see++;
         }
     }
     for (size_t i = 0; i < list->people_count; i++)
-        if (!enrol(verifier, &verifier->members[i], error))
+        if (!enrol(verifier, &verifier->people[i], error))
             return false;
     return true;
 }
@@ -91,10 +93,11 @@ static void compare(struct verifier *verifier, const struct listed_photo *photo,
         enum claimant claimant = i == owner ? CLAIMANT_OWNER : CLAIMANT_STRANGER;
         float score = 0;
         bool accepted = false;
-        if (probe && verifier->members[i].scorer) {
+        if (probe && verifier->people[i].gallery.count > 0) {
             struct cover_outcomes *outcomes = &verifier->result->outcomes.under[probe->cover];
-            score = scorer_score(verifier->members[i].scorer, probe).value;
-            accepted = task->settings->covers[probe->cover].allow && score > outcomes->threshold;
+            struct comparison best = gallery_best(&verifier->people[i].gallery, probe);
+            score = best.score.value;
+            accepted = best.matches;
             outcomes_add(outcomes, claimant, score, accepted);
         }
         verifier->result->accepted[claimant].trials++;
@@ -111,7 +114,7 @@ static bool try_all(struct verifier *verifier, struct error *error)
     const struct verifier_task *task = verifier->task;
     for (enum cover cover = 0; cover < COVER_COUNT; cover++)
         verifier->result->outcomes.under[cover].threshold =
-            settings_threshold(task->settings, task->matcher, cover);
+            policy_threshold(&task->settings->policy, task->matcher, cover);
     if (task->scores)
         fputs("probe\tperson\tclaimed\tcover\tscore\taccepted\n", task->scores);
     for (size_t i = 0; i < task->probes->count; i++) {
@@ -137,7 +140,7 @@ bool verifier_run(const struct verifier_task *task, struct verification *verific
         .task = task,
         .result = verification,
         .finder = face_open(task->matcher, task->settings->networks, false, error),
-        .members = allocate(task->enrolled->people_count, sizeof *verifier.members),
+        .people = allocate(task->enrolled->people_count, sizeof *verifier.people),
         .photos_to_see = task->probes->count,
     };
     bool ready = verifier.finder;
@@ -149,10 +152,10 @@ bool verifier_run(const struct verifier_task *task, struct verification *verific
     progress_show("Looking", verifier.photos_to_see, verifier.photos_to_see);
 
     for (size_t i = 0; i < task->enrolled->people_count; i++) {
-        scorer_free(verifier.members[i].scorer);
-        free(verifier.members[i].look);
+        gallery_free(&verifier.people[i].gallery);
+        free(verifier.people[i].look);
     }
-    free(verifier.members);
+    free(verifier.people);
     face_close(verifier.painter);
     face_close(verifier.finder);
     return done;

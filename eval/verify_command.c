@@ -97,7 +97,7 @@ static void print_report(const struct verifier_task *task, const struct verifica
 {
     printf("%zu people, %zu probes; %s matcher, %s security; 95%% bounds in brackets\n",
            task->enrolled->people_count, task->probes->count, matcher_names[task->matcher],
-           level_names[task->settings->level]);
+           level_names[task->settings->policy.level]);
     if (result->unusable_samples > 0)
         printf("photos to enrol that show no usable face: %zu; people left without a look: %zu\n",
                result->unusable_samples, result->people_without_look);
@@ -107,7 +107,7 @@ static void print_report(const struct verifier_task *task, const struct verifica
             continue;
         printf("%s: %zu probes, threshold %.3f%s\n", cover_names[cover], outcomes->frames,
                outcomes->threshold,
-               task->settings->covers[cover].allow ? "" : ", not allowed by the settings");
+               task->settings->policy.covers[cover].allow ? "" : ", not allowed by the settings");
         for (enum claimant claimant = 0; claimant < CLAIMANT_COUNT; claimant++)
             print_rate(outcomes->accepted[claimant], claimant);
     }

@@ -21,8 +21,8 @@ $(SHARED_CORE): $(call objects,lib/core/*.c) $(COMMON)
 $(BUILD)/enrolld: $(BUILD)/obj/enrolld/main.o $(SERVICE) $(COMMON) $(SHARED_CORE)
 	$(LINK) $(INPUTS) $(BESIDE) $(SERVICE_LIBS) -o $@
 
-$(BUILD)/wmlrc: $(BUILD)/obj/cli/main.o $(CLI) $(VISION) $(COMMON) $(SHARED_CORE)
-	$(LINK) $(INPUTS) $(BESIDE) $(ALL_LIBS) -o $@
+$(BUILD)/wmlrc: $(BUILD)/obj/cli/main.o $(CLI) $(COMMON) $(SHARED_CORE)
+	$(LINK) $(INPUTS) $(BESIDE) $(SERVICE_LIBS) $(JSON_LIBS) -o $@
 
 $(BUILD)/wmlrc-eval: $(BUILD)/obj/eval/main.o $(EVAL) $(VISION) $(COMMON) $(SHARED_CORE)
 	$(LINK) $(INPUTS) $(BESIDE) $(ALL_LIBS) -o $@

@@ -10,10 +10,10 @@
 #include "cli/stack/listing.h"
 #include "common/base/file.h"
 #include "common/base/memory.h"
+#include "common/weights/files.h"
 #include "common/wire/packet.h"
 #include "core/names.h"
 #include "enrolld/worker/protocol.h"
-#include "vision/net/net.h"
 
 static void warn_of_setting(struct findings *findings, const char *name, const char *cost)
 {
@@ -37,16 +37,18 @@ void examine_settings(struct findings *findings)
             mend(findings, "sudoedit %s", file.text);
         return;
     }
-    found(findings, GRADE_OK, "%s security, %g s of looking", level_names[settings->level],
+    found(findings, GRADE_OK, "%s security, %g s of looking", level_names[settings->policy.level],
           settings->timeout);
-    if (!settings->refuse.photos)
-        warn_of_setting(findings, "refuse.photos", "is false, so a printed photo can get in");
+    if (!settings->policy.refuse_photos)
+        warn_of_setting(findings, "refuse.photos", "is false, so a video on a screen can get in");
+    if (!settings->policy.nod)
+        warn_of_setting(findings, "nod", "is false, so a good photo can get in");
     if (!settings->refuse.remote)
         warn_of_setting(findings, "refuse.remote", "is false, so a remote user can borrow a face");
     if (!settings->refuse.locked_accounts)
         warn_of_setting(findings, "refuse.locked_accounts", "is false, so passwd -l stops no face");
     for (enum cover cover = 0; cover < COVER_COUNT; cover++)
-        if (settings_threshold(settings, MATCHER_NETWORK, cover) <
+        if (policy_threshold(&settings->policy, MATCHER_NETWORK, cover) <
             match_threshold(MATCHER_NETWORK, LEVEL_STANDARD, cover))
             warn_of_setting(
                 findings, cover_names[cover],
@@ -82,21 +84,16 @@ void examine_service(struct findings *findings)
 
 void examine_networks(struct findings *findings)
 {
-    static const char *const names[] = {NET_DETECTOR, NET_RECOGNISER, NET_PHOTO_NEAR,
-                                        NET_PHOTO_FAR};
     size_t before = findings->problems;
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
+    for (size_t i = 0; i < NETWORK_FILE_COUNT; i++) {
         struct error error;
-        struct net *net = net_open(findings->settings.networks, names[i], &error);
-        if (net) {
-            net_close(net);
-        } else {
+        if (!network_file_check(findings->settings.networks, network_file_names[i], &error)) {
             found(findings, GRADE_PROBLEM, "%s", error.text);
             mend(findings, REINSTALL);
         }
     }
     if (findings->problems == before)
-        found(findings, GRADE_OK, "all load from %s", findings->settings.networks);
+        found(findings, GRADE_OK, "all are whole in %s", findings->settings.networks);
 }
 
 /* The installed service is root. One with settings of its own may be anybody's. */

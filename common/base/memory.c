@@ -8,7 +8,7 @@
 static void *present(void *memory)
 {
     if (!memory)
-        errx(2, "out of memory");
+        errx(MEMORY_EXIT_STATUS, "out of memory");
     return memory;
 }
 

@@ -6,6 +6,8 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
+enum { MEMORY_EXIT_STATUS = 2 };
+
 /* All of these are released with free(). `allocate` zeroes. */
 __attribute__((malloc, returns_nonnull)) void *allocate(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *reallocate(void *old, size_t count, size_t size);

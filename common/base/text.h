@@ -23,6 +23,9 @@ bool text_is_plain(const char *text);
 /* Copies into a buffer of `size` bytes and zeroes the rest. False when the text had to be cut. */
 bool text_copy(char *to, size_t size, const char *from);
 
+/* Whether a character array that came from outside is ended. */
+#define TEXT_ENDS(array) ((array)[sizeof(array) - 1] == '\0')
+
 /* The index of `word` among `count` words, or -1. */
 int text_index(const char *word, const char *const *words, size_t count);
 

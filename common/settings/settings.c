@@ -12,12 +12,18 @@
 #include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
+#include "common/settings/syntax.h"
 #include "common/settings/trust.h"
 #include "common/wire/wire.h"
 #include "core/names.h"
 
 enum { FILE_BYTES_MAX = 64 * 1024 };
 static const double timeout_min = 0.5;
+
+bool settings_names_no_file(const char *camera)
+{
+    return strncmp(camera, "libcamera:", strlen("libcamera:")) == 0;
+}
 
 /* One setting being read. */
 struct entry {
@@ -75,6 +81,14 @@ static bool read_path(const struct entry *entry, char *path, size_t size)
     return must_be(entry, what);
 }
 
+static bool read_camera(const struct entry *entry, char *camera, size_t size)
+{
+    const char *text = text_of(entry);
+    return strcmp(text, "auto") == 0 ||
+           (settings_names_no_file(text) && text_copy(camera, size, text)) ||
+           read_path(entry, camera, size);
+}
+
 static bool read_level(const struct entry *entry, enum level *level)
 {
     int index = text_index(text_of(entry), level_names, LEVEL_COUNT);
@@ -102,13 +116,13 @@ static bool read_cover(const struct entry *entry, enum cover cover, struct setti
 {
     const char *key = config_setting_name(entry->value);
     if (strcmp(key, "allow") == 0)
-        return read_flag(entry, &settings->covers[cover].allow);
+        return read_flag(entry, &settings->policy.covers[cover].allow);
     if (strcmp(key, "threshold") != 0)
         return is_unknown(entry);
     double threshold;
     if (!read_number(entry, match_floor(cover), 1, &threshold))
         return false;
-    settings->covers[cover].threshold = (float)threshold;
+    settings->policy.covers[cover].threshold = (float)threshold;
     return true;
 }
 
@@ -122,16 +136,17 @@ static bool read_entry(const struct entry *entry, struct settings *settings)
     if (strcmp(name, "networks") == 0)
         return read_path(entry, settings->networks, sizeof settings->networks);
     if (strcmp(name, "security") == 0)
-        return read_level(entry, &settings->level);
+        return read_level(entry, &settings->policy.level);
+    if (strcmp(name, "nod") == 0)
+        return read_flag(entry, &settings->policy.nod);
     if (strcmp(name, "timeout") == 0)
         return read_number(entry, timeout_min, WIRE_TIMEOUT_MAX, &settings->timeout);
     if (strcmp(name, "camera.device") == 0)
-        return strcmp(text_of(entry), "auto") == 0 ||
-               read_path(entry, settings->camera.device, sizeof settings->camera.device);
+        return read_camera(entry, settings->camera.device, sizeof settings->camera.device);
     if (strcmp(name, "camera.rotate") == 0)
         return read_turns(entry, &settings->camera.turns);
     if (strcmp(name, "refuse.photos") == 0)
-        return read_flag(entry, &settings->refuse.photos);
+        return read_flag(entry, &settings->policy.refuse_photos);
     if (strcmp(name, "refuse.remote") == 0)
         return read_flag(entry, &settings->refuse.remote);
     if (strcmp(name, "refuse.locked_accounts") == 0)
@@ -163,11 +178,10 @@ static void set_defaults(struct settings *settings)
     *settings = (struct settings){
         .socket = WIRE_SOCKET,
         .models = "/var/lib/wmlrc",
-        .level = LEVEL_STANDARD,
+        .policy = policy_default(LEVEL_STANDARD),
         .timeout = 4,
         .camera.turns = ROTATE_AUTO,
-        .covers = {{.allow = true}, {.allow = true}, {.allow = true}},
-        .refuse = {.photos = true, .remote = true, .locked_accounts = true},
+        .refuse = {.remote = true, .locked_accounts = true},
     };
     text_copy(settings->networks, sizeof settings->networks, file_program_folder());
 }
@@ -177,20 +191,13 @@ bool settings_parse(char *text, const char *folder, struct settings *settings, s
     set_defaults(settings);
     config_t config;
     config_init(&config);
-    config_set_auto_convert(&config, true);
-    /* An @include would bring in a file whose owner nobody checked, so none can be found. */
-    config_set_include_dir(&config, "/dev/null");
-
-    char *lines = formatted("%s\n", text_after_bom(text)); /* a last comment needs its newline */
-    bool valid = config_read_string(&config, lines) ||
-                 FAIL(error, "line %d: %s", config_error_line(&config), config_error_text(&config));
+    bool valid = syntax_read(text, &config, error);
     struct entry entry = {.folder = folder, .error = error};
     for (unsigned i = 0; valid && (entry.value = config_setting_get_elem(config.root, i)); i++) {
         entry.name = config_setting_name(entry.value);
         valid = read_entry_or_group(&entry, settings);
     }
     config_destroy(&config);
-    free(lines);
     return valid;
 }
 
@@ -224,12 +231,4 @@ bool settings_load(const char *path, struct settings *settings, struct error *er
     bool valid = read_file(fd, name, settings, error);
     close(fd);
     return valid || FAIL(error, "%s: %s", name, error->text);
-}
-
-float settings_threshold(const struct settings *settings, enum matcher matcher, enum cover cover)
-{
-    float chosen = settings->covers[cover].threshold;
-    return matcher == MATCHER_NETWORK && chosen > 0
-               ? chosen
-               : match_threshold(matcher, settings->level, cover);
 }

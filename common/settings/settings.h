@@ -4,7 +4,7 @@
 #include <limits.h>
 
 #include "common/base/error.h"
-#include "core/match.h"
+#include "core/policy.h"
 
 #define SETTINGS_PATH "/etc/wmlrc/wmlrc.conf"
 
@@ -14,18 +14,14 @@ struct settings {
     char socket[SETTINGS_SOCKET_SIZE];
     char models[PATH_MAX];
     char networks[PATH_MAX];
-    enum level level;
+    struct policy policy;
     double timeout; /* seconds */
     struct {
         char device[PATH_MAX]; /* empty for "auto" */
         int turns;             /* quarter turns clockwise, or ROTATE_AUTO */
     } camera;
     struct {
-        bool allow;
-        float threshold; /* for the network matcher; 0 leaves it to the level */
-    } covers[COVER_COUNT];
-    struct {
-        bool photos, remote, locked_accounts;
+        bool remote, locked_accounts;
     } refuse;
 };
 
@@ -36,5 +32,5 @@ bool settings_load(const char *path, struct settings *settings, struct error *er
 /* The same from text. Relative paths in it start at `folder`. */
 bool settings_parse(char *text, const char *folder, struct settings *settings, struct error *error);
 
-/* The score that a face must exceed. */
-float settings_threshold(const struct settings *settings, enum matcher matcher, enum cover cover);
+/* Whether a camera is named as "libcamera:ID", and not by a path. */
+bool settings_names_no_file(const char *camera);

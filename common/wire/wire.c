@@ -1,8 +1,7 @@
 #include "common/wire/wire.h"
 
-#include <math.h>
-
-static const float number_max = 1e6F;
+#include "common/base/memory.h"
+#include "common/base/numbers.h"
 
 const char *const outcome_names[] = {
     [OUTCOME_FAULT] = "fault",
@@ -11,9 +10,12 @@ const char *const outcome_names[] = {
     [OUTCOME_NOT_RECOGNISED] = "not-recognised",
     [OUTCOME_PHOTO] = "photo",
     [OUTCOME_COVER_REFUSED] = "cover-refused",
+    [OUTCOME_NO_NOD] = "no-nod",
+    [OUTCOME_TOO_FAR] = "too-far",
     [OUTCOME_NO_FACE] = "no-face",
     [OUTCOME_TOO_DARK] = "too-dark",
     [OUTCOME_CANCELLED] = "cancelled",
+    [OUTCOME_ENDED] = "ended",
     [OUTCOME_LOCKED_OUT] = "locked-out",
     [OUTCOME_CAMERA_BUSY] = "camera-busy",
     [OUTCOME_NO_CAMERA] = "no-camera",
@@ -21,51 +23,47 @@ const char *const outcome_names[] = {
     [OUTCOME_PAUSED] = "paused",
     [OUTCOME_REMOTE] = "remote",
     [OUTCOME_ACCOUNT_LOCKED] = "account-locked",
+    [OUTCOME_OTHER_ACCOUNT] = "other-account",
     [OUTCOME_DENIED] = "denied",
     [OUTCOME_REFUSED] = "refused",
 };
 
 const char *const frame_stage_names[] = {"camera", "find", "align", "describe", "photo", "score"};
 
-bool numbers_are_sane(const float *numbers, size_t count)
+bool outcome_refuses_face(enum outcome outcome)
 {
-    for (size_t i = 0; i < count; i++)
-        if (!(fabsf(numbers[i]) <= number_max))
-            return false;
-    return true;
-}
-
-bool box_is_sane(struct box box)
-{
-    return numbers_are_sane((float[]){box.x, box.y, box.width, box.height}, 4);
+    return outcome >= OUTCOME_NOT_RECOGNISED && outcome <= OUTCOME_TOO_FAR;
 }
 
 bool request_is_valid(const struct request *request, size_t size)
 {
     return size == sizeof *request && request->magic == WIRE_MAGIC &&
            request->kind < REQUEST_KIND_COUNT && request->matcher < MATCHER_COUNT &&
-           request->remote <= 1 && request->preview <= 1 && TEXT_ENDS(request->user) &&
+           request->remote <= 1 && request->preview <= 1 && request->masked <= 1 &&
+           request->force <= 1 && TEXT_ENDS(request->camera) && TEXT_ENDS(request->user) &&
            TEXT_ENDS(request->label) && TEXT_ENDS(request->service);
 }
 
 bool answer_is_valid(const struct answer *answer, size_t size)
 {
     return size == sizeof *answer && answer->magic == WIRE_MAGIC &&
-           answer->outcome < OUTCOME_COUNT && answer->timeout_ms <= WIRE_TIMEOUT_MAX * 1000 &&
-           TEXT_ENDS(answer->reason.text);
+           answer->outcome < OUTCOME_COUNT && answer->nod <= 1 &&
+           answer->timeout_ms <= WIRE_TIMEOUT_MAX * 1000 && TEXT_ENDS(answer->reason.text);
 }
 
 bool preview_is_valid(const struct preview *preview)
 {
+    struct box box = preview->box;
     return preview->width <= PREVIEW_WIDTH && preview->height <= PREVIEW_HEIGHT &&
-           box_is_sane(preview->box);
+           numbers_are_sane((float[]){box.x, box.y, box.width, box.height}, 4);
 }
 
 static bool frame_is_valid(const struct frame_event *frame)
 {
-    const float scores[] = {frame->score, frame->threshold, frame->photo, frame->photo_threshold};
+    const float scores[] = {frame->score, frame->threshold, frame->photo, frame->photo_threshold,
+                            frame->depth};
     return frame->sight < SIGHT_COUNT && frame->cover < COVER_COUNT && frame->flaw < FLAW_COUNT &&
-           frame->modules <= SIGHTING_MODULES_MAX && numbers_are_sane(scores, 4) &&
+           frame->modules <= SIGHTING_MODULES_MAX && numbers_are_sane(scores, COUNT_OF(scores)) &&
            numbers_are_sane(frame->weights, SIGHTING_MODULES_MAX) &&
            numbers_are_sane(frame->seconds, FRAME_STAGES) && TEXT_ENDS(frame->label) &&
            preview_is_valid(&frame->preview);
@@ -79,10 +77,11 @@ bool event_is_valid(const struct event *event, size_t size)
     case EVENT_NOTE:
         return TEXT_ENDS(event->note.text);
     case EVENT_USER:
-        return TEXT_ENDS(event->user.name) && TEXT_ENDS(event->user.fault);
+        return TEXT_ENDS(event->user.name) && TEXT_ENDS(event->user.fault) &&
+               event->user.obstacle < OUTCOME_COUNT && TEXT_ENDS(event->user.cause.text);
     case EVENT_LOOK:
         return TEXT_ENDS(event->look.label) && TEXT_ENDS(event->look.camera) &&
-               event->look.matcher < MATCHER_COUNT;
+               event->look.matcher < MATCHER_COUNT && event->look.spectrum < SPECTRUM_COUNT;
     case EVENT_FRAME:
         return frame_is_valid(&event->frame);
     default:

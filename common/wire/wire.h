@@ -8,14 +8,16 @@
 #include <stdint.h>
 
 #include "common/base/error.h"
+#include "common/base/text.h"
 #include "core/look.h"
 
 #define WIRE_SOCKET "/run/wmlrc/socket"
 
 enum {
-    WIRE_MAGIC = 0x01524d57, /* "WMR" and a version */
+    WIRE_MAGIC = 0x02524d57, /* "WMR" and a version */
     WIRE_NAME_SIZE = 256,
     WIRE_SERVICE_SIZE = 64,
+    WIRE_PATH_SIZE = 1024,
     WIRE_PHOTOS_MAX = 100,
     WIRE_TIMEOUT_MAX = 120, /* seconds of looking */
     PREVIEW_WIDTH = 48,
@@ -39,13 +41,16 @@ enum request_kind {
 /* Photos to enrol or identify travel with it, as descriptors. */
 struct request {
     uint32_t magic;
-    uint32_t kind;             /* enum request_kind */
-    uint32_t matcher;          /* enum matcher, to enrol */
-    uint32_t remote;           /* 1 if PAM names a remote host */
-    uint32_t preview;          /* 1 to get pictures with the frames */
+    uint32_t kind;    /* enum request_kind */
+    uint32_t matcher; /* enum matcher, to enrol */
+    uint32_t remote;  /* 1 if PAM names a remote host */
+    uint32_t preview; /* 1 to get pictures with the frames */
+    uint32_t masked;  /* 1 to enrol masked samples into a look that exists */
+    uint32_t force;   /* 1 to enrol a look-alike, or to resume an account that is in doubt */
     char user[WIRE_NAME_SIZE]; /* empty for everyone, where the kind allows it */
     char label[LOOK_LABEL_SIZE];
     char service[WIRE_SERVICE_SIZE]; /* for the log alone */
+    char camera[WIRE_PATH_SIZE];     /* to enrol on; empty for the settings' choice */
 };
 
 /* Zero is a failure, so that a cleared answer admits nobody. */
@@ -57,9 +62,12 @@ enum outcome {
     OUTCOME_NOT_RECOGNISED,
     OUTCOME_PHOTO,
     OUTCOME_COVER_REFUSED,
+    OUTCOME_NO_NOD,
+    OUTCOME_TOO_FAR,
     OUTCOME_NO_FACE,
     OUTCOME_TOO_DARK,
     OUTCOME_CANCELLED,
+    OUTCOME_ENDED, /* the frames or the time ran out */
     /* It did not. */
     OUTCOME_LOCKED_OUT,
     OUTCOME_CAMERA_BUSY,
@@ -68,6 +76,7 @@ enum outcome {
     OUTCOME_PAUSED,
     OUTCOME_REMOTE,
     OUTCOME_ACCOUNT_LOCKED,
+    OUTCOME_OTHER_ACCOUNT, /* the model is of an account that is gone, or may be */
     OUTCOME_DENIED,
     OUTCOME_REFUSED, /* the request cannot be met as it stands */
     OUTCOME_COUNT
@@ -75,36 +84,45 @@ enum outcome {
 
 extern const char *const outcome_names[OUTCOME_COUNT];
 
+/* Whether a face was seen and turned away. */
+bool outcome_refuses_face(enum outcome outcome);
+
 struct answer {
     uint32_t magic;
     uint32_t outcome;    /* enum outcome */
     uint32_t timeout_ms; /* after a check: how long an attempt may take */
+    uint32_t nod;        /* after a check: 1 if the attempt will need one */
     struct error reason;
 };
 
 enum event_kind { EVENT_NOTE, EVENT_USER, EVENT_LOOK, EVENT_FRAME, EVENT_KIND_COUNT };
 
-enum { NOTE_NO_PHOTO = UINT32_MAX, FRAME_STAGES = 6 };
+#define NOTE_NO_PHOTO UINT32_MAX
+
+enum { FRAME_STAGES = 6 };
 
 struct note_event {
     uint32_t photo; /* which of the request's photos it is about, or NOTE_NO_PHOTO */
     char text[ERROR_SIZE];
 };
 
-/* The user's looks follow it. An empty name stands for everyone. */
+/* The user's looks follow it. An empty name stands for everyone, and its fault is the store's. */
 struct user_event {
     char name[WIRE_NAME_SIZE];
     uint32_t paused;
     uint32_t failures;
     uint32_t locked_seconds;
     char fault[ERROR_SIZE]; /* why the model or the tally cannot be used, if so */
+    /* enum outcome: what would stop a login, apart from a pause or a lock-out; or OUTCOME_DONE */
+    uint32_t obstacle;
+    struct error cause;
 };
 
 struct look_event {
     char label[LOOK_LABEL_SIZE];
     char camera[LOOK_CAMERA_SIZE];
     int64_t enrolled_at;
-    uint32_t matcher, samples, photo_check;
+    uint32_t matcher, samples, masked_samples, spectrum, photo_check;
 };
 
 /* A small upright picture of a frame. */
@@ -119,10 +137,13 @@ struct frame_event {
     uint32_t sight, cover, flaw;
     uint32_t progress, goal; /* samples taken, or matching frames in a row */
     uint32_t repeated;       /* 1 if enrolment passed it over as too like a sample it has */
+    uint32_t unfit;          /* 1 if enrolment objected to it */
     uint32_t modules;        /* 0 if the frame was not scored */
     float score, threshold, weights[SIGHTING_MODULES_MAX];
     uint32_t photo_checked;
     float photo, photo_threshold;
+    uint32_t nod;                /* 1 if one is needed */
+    float depth;                 /* how much of it has been seen, from 0 to 1 */
     float seconds[FRAME_STAGES]; /* see frame_stage_names */
     char label[LOOK_LABEL_SIZE]; /* of the look that scored best */
     struct preview preview;
@@ -146,9 +167,3 @@ bool request_is_valid(const struct request *request, size_t size);
 bool answer_is_valid(const struct answer *answer, size_t size);
 bool event_is_valid(const struct event *event, size_t size);
 bool preview_is_valid(const struct preview *preview);
-
-/* Whether none is NaN, infinite, or so large that sums of products could become so. */
-bool numbers_are_sane(const float *numbers, size_t count);
-bool box_is_sane(struct box box);
-
-#define TEXT_ENDS(array) ((array)[sizeof(array) - 1] == '\0')

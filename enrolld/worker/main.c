@@ -38,10 +38,11 @@ static bool open_finders(struct worker *worker, struct greeting *greeting)
         if (!setup->matchers[matcher])
             continue;
         struct face_finder *finder =
-            face_open(matcher, setup->networks, setup->options.photo, &greeting->error);
+            face_open(matcher, setup->networks, setup->options.photo || setup->photo_if_colour,
+                      &greeting->error);
         if (!finder)
             return false;
-        memcpy(greeting->extractors[matcher], face_extractor(finder), EXTRACTOR_SIZE);
+        memcpy(greeting->extractors.of[matcher], face_extractor(finder), EXTRACTOR_SIZE);
         worker->finders[matcher] = finder;
     }
     return true;
@@ -82,14 +83,16 @@ static void obey(struct worker *worker, struct order order, struct report *repor
         if (report->status != CAMERA_OK)
             return;
     }
-    if (order.kind == ORDER_GLANCE || setup->options.enrolling) {
+    if (order.kind == ORDER_GLANCE || setup->photo_if_colour) {
         report->lit = image_is_lit(&worker->frame);
         report->colour = image_has_colour(&worker->frame);
     }
     if (order.kind == ORDER_GLANCE)
         return;
     struct face_finder *finder = worker->finders[order.matcher];
-    face_see(finder, &worker->frame, setup->options, &report->sighting);
+    struct face_options options = setup->options;
+    options.photo |= report->colour;
+    face_see(finder, &worker->frame, options, &report->sighting);
     memcpy(report->stage_seconds, face_stage_seconds(finder), sizeof report->stage_seconds);
     if (setup->preview)
         preview_make(&report->preview, &worker->frame, &report->sighting);
@@ -104,7 +107,7 @@ int main(void)
                        clock_now() + WIRE_TIMEOUT_MAX) != sizeof *setup ||
         setup->magic != WIRE_MAGIC) {
         fputs(WORKER_PROGRAM " is started by enrolld, not by hand\n", stderr);
-        return 2;
+        return 1;
     }
 
     double deadline = setup->deadline + grace_seconds;

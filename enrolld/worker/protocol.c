@@ -1,17 +1,11 @@
 #include "enrolld/worker/protocol.h"
 
+#include "common/base/numbers.h"
+
 bool greeting_is_valid(const struct greeting *greeting, size_t size)
 {
     return size == sizeof *greeting && greeting->ready <= 1 && greeting->has_networks <= 1 &&
            greeting->status < CAMERA_STATUS_COUNT && TEXT_ENDS(greeting->error.text);
-}
-
-static bool sighting_is_valid(const struct sighting *sighting)
-{
-    return sighting->sight < SIGHT_COUNT && sighting->cover < COVER_COUNT &&
-           sighting->flaw < FLAW_COUNT && sighting->turns < 4 && box_is_sane(sighting->box) &&
-           numbers_are_sane(&sighting->photo, 1) &&
-           numbers_are_sane(sighting->values, SIGHTING_VALUES);
 }
 
 bool report_is_valid(const struct report *report, size_t size, struct order order)
@@ -20,5 +14,5 @@ bool report_is_valid(const struct report *report, size_t size, struct order orde
            report->colour <= 1 && numbers_are_sane(&report->camera_seconds, 1) &&
            numbers_are_sane(report->stage_seconds, STAGE_COUNT) && TEXT_ENDS(report->error.text) &&
            preview_is_valid(&report->preview) && report->sighting.matcher == order.matcher &&
-           sighting_is_valid(&report->sighting);
+           sighting_is_sane(&report->sighting);
 }

@@ -23,6 +23,8 @@ struct setup {
     bool preview;
     bool networks_are_optional; /* if they are absent, go without their matcher and the photo check
                                  */
+    bool
+        photo_if_colour; /* make the photo check on frames that have colour, whatever the options */
     struct face_options options;
     char networks[PATH_MAX];
 };
@@ -31,7 +33,7 @@ struct greeting {
     uint32_t ready;        /* 1 once the sandbox is sealed */
     uint32_t status;       /* enum camera_status */
     uint32_t has_networks; /* 0 if it went without them */
-    uint8_t extractors[MATCHER_COUNT][EXTRACTOR_SIZE];
+    struct extractors extractors;
     struct error error;
 };
 

@@ -6,7 +6,7 @@
 #include "core/sighting.h"
 
 enum {
-    LOOK_SAMPLES_MIN = 3,
+    LOOK_SAMPLES_MIN = 1,
     LOOK_SAMPLES_MAX = 10,
     LOOK_MASKED_MAX = 5,
     LOOKS_MAX = 5, /* a user */
@@ -37,3 +37,14 @@ struct look {
     float samples[LOOK_SAMPLES_MAX][SIGHTING_VALUES]; /* of the bare face; there is at least one */
     float masked[LOOK_MASKED_MAX][SIGHTING_VALUES];   /* of the same face behind a mask */
 };
+
+/* What a worker's vectors come from, for each matcher. */
+struct extractors {
+    uint8_t of[MATCHER_COUNT][EXTRACTOR_SIZE];
+};
+
+/* Whether the look is bound to the camera with this identity. */
+bool look_is_on(const struct look *look, const char *camera);
+
+/* Whether this extractor made its samples. No other's vectors can be compared with them. */
+bool look_is_from(const struct look *look, const uint8_t extractor[EXTRACTOR_SIZE]);

@@ -105,7 +105,8 @@ a_terminal_gets_a_live_view() {
     exits 0 in_terminal 80 "test daemon"
     says "▀"
     says "Module weights"
-    exits 0 in_terminal 80 "add daemon"
+    exits 0 in_terminal 80 "add daemon" <<<n
+    says "Put your mask on"
     says "▀"
     says "Sample 1 of 10"
     NO_COLOR=1 exits 0 in_terminal 80 "test daemon"

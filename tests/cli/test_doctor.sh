@@ -7,7 +7,7 @@ settings=/etc/wmlrc/wmlrc.conf
 # Here everything is root's already, and a look comes from photos.
 sudo() {
     if [[ $1 == wmlrc && $2 == add ]]; then
-        wmlrc add "${3:-alice}" --from /run/faces/"$alice_face"/0[1-8].jpg
+        wmlrc add "${3:-alice}" --force --from /run/faces/"$alice_face"/0[1-8].jpg
     else
         "$@"
     fi

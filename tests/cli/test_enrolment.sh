@@ -107,11 +107,14 @@ a_pixel_look_logs_in_beside_a_network_one() {
     exits 0 wmlrc test
 }
 
-a_suspicious_look_is_stored_with_a_warning() {
+a_look_alike_is_refused_unless_forced() {
     begin
     exits 0 wmlrc add daemon --from "$gt"/s01/{01..05}.jpg
     never_says warning
-    exits 0 wmlrc add bin --from "$gt"/s01/{06..10}.jpg
+    exits 2 wmlrc add bin --from "$gt"/s01/{06..10}.jpg
+    says "also matches daemon"
+    exits 2 wmlrc test bin
+    exits 0 wmlrc add bin --force --from "$gt"/s01/{06..10}.jpg
     says "also matches daemon"
     exits 0 wmlrc add bin --from "$gt"/s03/{01..05}.jpg
     says "does not match bin's other looks"
@@ -140,8 +143,10 @@ a_mistake_is_named_and_stores_nothing() {
     mkfifo "$scratch/pipe.jpg"
     exits 2 wmlrc add --from "$scratch/pipe.jpg"
     says "not a regular file"
-    exits 2 wmlrc add --from "$gt"/s01/{01,02}.jpg
-    says "needs 3 good samples"
+    exits 2 wmlrc add --mask --from "$gt/s01/01.jpg"
+    says "enrol the bare face first"
+    exits 2 wmlrc add --camera "$scratch/absent"
+    says "no camera"
     exits 2 wmlrc add --label $'a\033[2J'
     says "no control characters"
     exits 2 wmlrc add --label "$(printf 'x%.0s' {1..64})"
@@ -165,6 +170,6 @@ under_sudo_the_person_meant_is_the_one_who_ran_it() {
 tell a_camera_gives_ten_samples someone_who_holds_still_is_asked_to_turn \
     a_folder_as_people_have_it_enrols of_many_photos_ten_are_kept \
     each_bad_photo_is_named_with_the_reason two_people_are_refused_in_any_proportion \
-    a_suspicious_look_is_stored_with_a_warning looks_are_scored_apart_up_to_a_limit \
+    a_look_alike_is_refused_unless_forced looks_are_scored_apart_up_to_a_limit \
     a_pixel_look_logs_in_beside_a_network_one \
     a_mistake_is_named_and_stores_nothing under_sudo_the_person_meant_is_the_one_who_ran_it

@@ -4,8 +4,8 @@
 
 #include "common/base/cursor.h"
 #include "common/base/text.h"
+#include "core/attempt.h"
 #include "core/names.h"
-#include "core/rule.h"
 #include "enrolld/worker/protocol.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -42,15 +42,16 @@ static void use_event(const struct event *event)
 /* Enrols the sighting, then scores it against itself. */
 static void use_sighting(const struct sighting *sighting)
 {
-    static struct look look = {.sample_count = 2};
+    static struct look look = {.camera = "folder", .sample_count = 2};
     look.matcher = sighting->matcher;
     memcpy(look.samples[0], sighting->values, sizeof sighting->values);
-    struct rule rule = {.policy.allow = {true, true, true}};
-    rule_add_look(&rule, &look);
-    const struct standing *standing = rule_see(&rule, sighting);
-    REQUIRE(!standing || isfinite(standing->score.value));
-    REQUIRE(rule_verdict(&rule) != VERDICT_RECOGNISED);
-    rule_free(&rule);
+    struct attempt attempt = {.gallery.policy = policy_default(LEVEL_STANDARD)};
+    gallery_add(&attempt.gallery, &look);
+    REQUIRE(attempt_use_camera(&attempt, look.camera, &(struct extractors){0}));
+    const struct progress *nearest = attempt_see(&attempt, sighting);
+    REQUIRE(!nearest || isfinite(nearest->last.score.value));
+    REQUIRE(attempt_verdict(&attempt) != VERDICT_RECOGNISED);
+    gallery_free(&attempt.gallery);
 }
 
 /* Messages are large and mostly zero, so the input is a list of words to write, and where. */

@@ -15,7 +15,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         REQUIRE(settings.socket[0] == '/' && settings.models[0] == '/');
         REQUIRE(settings.camera.turns >= ROTATE_AUTO && settings.camera.turns < 4);
         for (enum cover cover = 0; cover < COVER_COUNT; cover++)
-            REQUIRE(settings_threshold(&settings, MATCHER_NETWORK, cover) >= match_floor(cover));
+            REQUIRE(policy_threshold(&settings.policy, MATCHER_NETWORK, cover) >=
+                    match_floor(cover));
     }
     free(text);
     return 0;

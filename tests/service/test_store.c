@@ -13,6 +13,7 @@
 
 #include "common/base/file.h"
 #include "common/base/text.h"
+#include "enrolld/owner.h"
 #include "enrolld/store.h"
 #include "enrolld/tally.h"
 #include "tests/support/rig.h"
@@ -37,6 +38,7 @@ static void make_model(uint32_t looks, int length)
         look->matcher = i % 2;
         look->enrolled_at = 5000000000 + i;
         look->photo_check = i % 2 == 0;
+        look->spectrum = look->photo_check ? SPECTRUM_COLOUR : SPECTRUM_UNKNOWN;
         look->photo_baseline = 6.5F - (float)i;
         look->sample_count = 3 + i;
         for (uint32_t sample = 0; sample < look->sample_count; sample++)
@@ -48,7 +50,7 @@ static void make_model(uint32_t looks, int length)
 static bool loads(void)
 {
     memset(&loaded, 0, sizeof loaded);
-    return store_load_model(folder, &alice, &loaded, &error);
+    return store_read_model(folder, alice.uid, &loaded, &error);
 }
 
 static void save(void)
@@ -68,8 +70,14 @@ static void the_largest_model_comes_back_whole_and_private(void **state)
 {
     (void)state;
     make_model(LOOKS_MAX, SIGHTING_VALUES);
-    for (int i = 0; i < LOOKS_MAX; i++)
-        model.looks[i].sample_count = LOOK_SAMPLES_MAX;
+    for (int i = 0; i < LOOKS_MAX; i++) {
+        struct look *look = &model.looks[i];
+        look->sample_count = LOOK_SAMPLES_MAX;
+        look->masked_count = LOOK_MASKED_MAX;
+        memcpy(look->masked, look->samples[1], sizeof look->masked);
+        look->spectrum = SPECTRUM_GREY;
+        look->mode = (struct camera_mode){1, 2, 3};
+    }
     save();
     assert_true(loads());
     assert_memory_equal(&loaded, &model, sizeof model);
@@ -116,12 +124,12 @@ static void a_reused_uid_or_a_copied_file_inherits_nothing(void **state)
     (void)state;
     make_model(1, 5);
     save();
-    assert_false(
-        store_load_model(folder, &(struct account){.uid = 1000, .name = "bob"}, &loaded, &error));
+    assert_int_equal(owner_load_model(folder, &(struct account){.uid = 1000, .name = "bob"},
+                                      &(struct credentials){0}, &loaded, &error),
+                     OUTCOME_OTHER_ACCOUNT);
     assert_contains(error.text, "another name");
     assert_int_equal(rename(scratch("models/1000.model"), scratch("models/1001.model")), 0);
-    assert_false(
-        store_load_model(folder, &(struct account){.uid = 1001, .name = "alice"}, &loaded, &error));
+    assert_false(store_read_model(folder, 1001, &loaded, &error));
     assert_contains(error.text, "for uid 1000");
 }
 

@@ -43,7 +43,7 @@ static void tell_lies(const struct script *script)
 {
     enum lie lie = script->lie;
     struct greeting greeting = {.ready = 1};
-    memcpy(greeting.extractors[MATCHER_NETWORK], script->look.extractor,
+    memcpy(greeting.extractors.of[MATCHER_NETWORK], script->look.extractor,
            EXTRACTOR_SIZE - (lie == OTHER_NETWORK));
     static struct {
         struct report report;

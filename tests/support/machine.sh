@@ -137,7 +137,7 @@ unlock_with() { printf '%s\n' "${@:2}" | as alice locker "$1"; }
 # The camera is a folder, and the service's log is /run/log.
 start_service() {
     mkdir -p /etc/wmlrc /run/camera
-    echo 'camera = { device = "/run/camera"; }; timeout = 60;' >/etc/wmlrc/wmlrc.conf
+    echo 'camera = { device = "/run/camera"; }; timeout = 60; nod = false;' >/etc/wmlrc/wmlrc.conf
     enrolld 2>/run/log &
     eventually test -S /run/wmlrc/socket
 }

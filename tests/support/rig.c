@@ -55,8 +55,9 @@ static void read_into(const char *path, char *text, size_t size)
 void rig_configure(const char *settings, const char *refusals)
 {
     write_text(scratch("rig/wmlrc.conf"),
-               path_of("socket = \"socket\"; models = \"models\"; %s\nrefuse = { %s };\n%s\n",
+               path_of("socket = \"socket\"; models = \"models\"; %s %s\nrefuse = { %s };\n%s\n",
                        strstr(settings, "camera") ? "" : "camera = { device = \"camera\"; };",
+                       strstr(settings, "nod") ? "" : "nod = false;",
                        refusals ? refusals : "remote = false; locked_accounts = false;", settings));
 }
 

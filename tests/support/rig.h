@@ -17,8 +17,9 @@ void rig_restart(const char *program);
 void rig_stop(void);
 pid_t rig_pid(void);
 
-/* Rewrites the settings. `refusals` goes inside that group; with NULL, remote callers and locked
- * accounts are let through, since the tests may run over SSH and without root. */
+/* Rewrites the settings. The nod is off unless they mention it. `refusals` goes inside that group;
+ * with NULL, remote callers and locked accounts are let through, since the tests may run over SSH
+ * and without root. */
 void rig_configure(const char *settings, const char *refusals);
 
 const char *rig_socket(void);

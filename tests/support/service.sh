@@ -6,7 +6,7 @@ wmlrc() { "$WMLRC_BUILD/wmlrc" --config "$scratch/wmlrc.conf" "$@"; }
 
 configure() {
     cat >"$scratch/wmlrc.conf" <<END
-socket = "socket"; models = "models"; timeout = 30; camera = { device = "camera"; };
+socket = "socket"; models = "models"; timeout = 30; nod = false; camera = { device = "camera"; };
 refuse = { remote = false; locked_accounts = false; };
 END
 }

@@ -114,7 +114,7 @@ static void enrolment_takes_bare_faces_of_one_person(void **state)
         masked[i] = face_of(matcher, need_face("mfr2/AhmadAli/AhmadAli_0001.png"));
     assert_non_null(wmlrc_face_flaw(masked[0]));
     assert_null(enrol_and_free(masked, WMLRC_FACES_MIN));
-    assert_contains(error.text, "there were 0");
+    assert_contains(error.text, "the face is covered");
     wmlrc_matcher_free(matcher);
 }
 
@@ -131,7 +131,7 @@ static void methods_do_not_mix(void **state)
     assert_false(wmlrc_look_score(look, faces[0], WMLRC_STANDARD, &score, &error));
     assert_false(score.matches);
     assert_false(wmlrc_look_score(look, faces[1], (enum wmlrc_security)2, &score, &error));
-    assert_null(enrol_and_free(faces, WMLRC_FACES_MIN));
+    assert_null(enrol_and_free(faces, COUNT_OF(faces)));
     assert_contains(error.text, "different methods");
     wmlrc_look_free(look);
     wmlrc_matcher_free(pixels);

@@ -5,8 +5,8 @@
 
 #include "common/base/memory.h"
 #include "common/base/random.h"
+#include "core/attempt.h"
 #include "core/names.h"
-#include "core/rule.h"
 #include "tools/tables/network_steps.h"
 #include "tools/tables/population.h"
 
@@ -55,12 +55,12 @@ static bool is_due(const struct calibration *calibration, const struct specimen 
 /* The threshold that a whole attempt would just reach, if its frames were drawn from these. */
 static float attempt_score(const float *scores, size_t count, struct random *random)
 {
-    float best = -1, run[RULE_RUN];
-    for (int frame = 0; frame < RULE_FRAMES_MAX; frame++) {
-        float least = run[frame % RULE_RUN] = scores[random_below(random, (int)count)];
-        for (int i = 0; frame >= RULE_RUN - 1 && i < RULE_RUN; i++)
+    float best = -1, run[ATTEMPT_RUN];
+    for (int frame = 0; frame < ATTEMPT_FRAMES_MAX; frame++) {
+        float least = run[frame % ATTEMPT_RUN] = scores[random_below(random, (int)count)];
+        for (int i = 0; frame >= ATTEMPT_RUN - 1 && i < ATTEMPT_RUN; i++)
             least = fminf(least, run[i]);
-        best = frame >= RULE_RUN - 1 ? fmaxf(best, least) : best;
+        best = frame >= ATTEMPT_RUN - 1 ? fmaxf(best, least) : best;
     }
     return best;
 }

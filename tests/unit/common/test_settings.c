@@ -22,8 +22,8 @@ static void an_empty_file_gives_the_safe_defaults(void **state)
     assert_string_equal(settings.socket, "/run/wmlrc/socket");
     assert_string_equal(settings.models, "/var/lib/wmlrc");
     assert_string_equal(settings.camera.device, "");
-    assert_true(settings.timeout == 4 && settings.level == LEVEL_STANDARD);
-    assert_true(settings.refuse.photos && settings.refuse.remote &&
+    assert_true(settings.timeout == 4 && settings.policy.level == LEVEL_STANDARD);
+    assert_true(settings.policy.nod && settings.policy.refuse_photos && settings.refuse.remote &&
                 settings.refuse.locked_accounts);
 }
 
@@ -42,12 +42,27 @@ static void every_setting_is_read_as_people_write_it(void **state)
     assert_string_equal(settings.networks, "/n");
     assert_string_equal(settings.camera.device, "/dev/video2");
     assert_true(settings.timeout == 7 && settings.camera.turns == 3);
-    assert_true(!settings.covers[COVER_MASK].allow && settings.covers[COVER_BARE].allow);
-    assert_false(settings.refuse.photos || settings.refuse.remote ||
+    assert_true(!settings.policy.covers[COVER_MASK].allow &&
+                settings.policy.covers[COVER_BARE].allow);
+    assert_false(settings.policy.refuse_photos || settings.refuse.remote ||
                  settings.refuse.locked_accounts);
-    assert_true(settings_threshold(&settings, MATCHER_NETWORK, COVER_SUNGLASSES) == 0.75F);
-    assert_true(settings_threshold(&settings, MATCHER_NETWORK, COVER_BARE) >
+    assert_true(policy_threshold(&settings.policy, MATCHER_NETWORK, COVER_SUNGLASSES) == 0.75F);
+    assert_true(policy_threshold(&settings.policy, MATCHER_NETWORK, COVER_BARE) >
                 match_threshold(MATCHER_NETWORK, LEVEL_STANDARD, COVER_BARE));
+}
+
+static void a_comment_ends_wherever_an_editor_ends_its_line(void **state)
+{
+    (void)state;
+    static const char *const ends[] = {"\n", "\r\n",     "\r",     "\v",
+                                       "\f", "\xc2\x85", "\u2028", "\u2029"};
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        assert_true(load(path_of("# mine%ssecurity = \"strict\";%s// too%snod = false;", ends[i],
+                                 ends[i], ends[i])));
+        assert_true(settings.policy.level == LEVEL_STRICT && !settings.policy.nod);
+        assert_false(load(path_of("%stimeuot = 4;", ends[i])));
+        assert_contains(error.text, "line 2");
+    }
 }
 
 static void a_mistake_is_named_with_its_line(void **state)
@@ -68,7 +83,10 @@ static void a_mistake_is_named_with_its_line(void **state)
         {"models = \"\";", "models must be a path"},
         {"timeout = 4; timeout = 5;", "duplicate"},
         {"\n\ncamera = {", "line 4: syntax error"},
-        {"@include \"/etc/passwd\"\n", "include"},
+        {"@include \"/etc/passwd\"\n", "line 1: @include is not allowed"},
+        {"# x\r \t@include \"/dev/null\"", "line 2: @include is not allowed"},
+        {"/* mine\nsecurity = \"strict\";", "never closed"},
+        {"timeout = 4; \"\nnod = true;", "never closed"},
     };
     for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
         assert_false(load(mistakes[i][0]));
@@ -101,6 +119,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_empty_file_gives_the_safe_defaults),
         cmocka_unit_test(every_setting_is_read_as_people_write_it),
+        cmocka_unit_test(a_comment_ends_wherever_an_editor_ends_its_line),
         cmocka_unit_test(a_mistake_is_named_with_its_line),
         cmocka_unit_test(a_file_that_cannot_be_trusted_or_read_is_refused),
     };

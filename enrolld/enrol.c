@@ -1,0 +1,216 @@
+/* Enrolling: a new look, or masked samples for one that exists, into a user's model. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "common/base/deadline.h"
+#include "common/base/memory.h"
+#include "enrolld/camera_choice.h"
+#include "enrolld/handlers.h"
+#include "enrolld/lookalike.h"
+#include "enrolld/owner.h"
+#include "enrolld/recognition.h"
+#include "enrolld/sampling.h"
+#include "enrolld/store.h"
+
+enum { PRACTICE_SECONDS = 8 };
+
+static const struct source request_photos = {.kind = SOURCE_REQUEST};
+
+struct draft {
+    struct model model; /* as it is stored */
+    struct look look;   /* to go into it */
+    struct source camera;
+};
+
+static enum outcome load_model(const struct job *job, struct model *model, struct error *error)
+{
+    struct credentials credentials = account_credentials(&job->account);
+    return owner_load_model(job->settings.models, &job->account, &credentials, model, error);
+}
+
+/* Gives the look the request's label, or a free one. Fails if the model has no room for it. */
+static enum outcome choose_label(const struct job *job, struct draft *draft, struct error *error)
+{
+    char *label = draft->look.label;
+    text_copy(label, LOOK_LABEL_SIZE, job->request.label);
+    if (*label && model_find(&draft->model, label))
+        return OUTCOME_DONE;
+    for (int number = 1; !*label || model_find(&draft->model, label); number++)
+        snprintf(label, LOOK_LABEL_SIZE, "look-%d", number);
+    if (draft->model.look_count == LOOKS_MAX)
+        return STOP(error, OUTCOME_REFUSED,
+                    "%s has %d looks, which is the most; remove one, or replace it with --label",
+                    job->account.name, LOOKS_MAX);
+    return OUTCOME_DONE;
+}
+
+static void remark_on_photo_check(const struct job *job, const struct look *look)
+{
+    const char *remark = NULL;
+    if (!look->photo_check && look->spectrum != SPECTRUM_GREY)
+        remark = "the photo check is off for this look, because its networks are not installed";
+    else if (!look->photo_check)
+        remark = "the photo check is off for this look, because the camera delivers no colour";
+    else if (!job->settings.policy.refuse_photos)
+        remark = "the photo check is off in the settings";
+    else if (job->descriptors.count == 0 &&
+             look->photo_baseline < policy_photo_threshold(&job->settings.policy, look))
+        remark = "warning: the photo check would refuse these frames; try more even light";
+    if (remark)
+        job_note(job, NOTE_NO_PHOTO, "%s", remark);
+}
+
+static enum outcome make_look(struct job *job, struct draft *draft, struct error *error)
+{
+    struct look *look = &draft->look;
+    struct camera_choice choice;
+    struct sources present;
+    bool from_photos = job->descriptors.count > 0;
+    enum outcome outcome = choose_label(job, draft, error);
+    /* Photos are judged before the camera is woken, but not before we know that there is one. */
+    if (outcome == OUTCOME_DONE)
+        outcome = from_photos ? sources_find(&job->settings, NULL, &present, error)
+                              : camera_choose(job, &choice, error);
+    if (outcome == OUTCOME_DONE)
+        outcome = sampling_run(job, from_photos ? &request_photos : &choice.source, look, error);
+    if (outcome == OUTCOME_DONE)
+        outcome = lookalike_check(job, look, error);
+    if (outcome == OUTCOME_DONE && from_photos)
+        outcome = camera_choose(job, &choice, error);
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    draft->camera = choice.source;
+    camera_choice_bind(&choice, look);
+    look->photo_check &= look->spectrum != SPECTRUM_GREY;
+    look->enrolled_at = time(NULL);
+    remark_on_photo_check(job, look);
+    return OUTCOME_DONE;
+}
+
+/* The look with the request's label, or else the newest that can take masked samples. */
+static enum outcome choose_look_to_mask(const struct job *job, struct draft *draft,
+                                        struct error *error)
+{
+    const char *label = job->request.label;
+    const struct model *model = &draft->model;
+    const struct look *chosen = NULL;
+    for (const struct look *look = model->looks; look < model->looks + model->look_count; look++)
+        if (look->matcher == MATCHER_NETWORK && (!*label || strcmp(label, look->label) == 0) &&
+            (!chosen || look->enrolled_at >= chosen->enrolled_at))
+            chosen = look;
+    if (!chosen)
+        return STOP(error, OUTCOME_REFUSED,
+                    "%s has no %slook of the network matcher to add masked samples to; "
+                    "enrol the bare face first",
+                    job->account.name, *label ? "such " : "");
+    draft->look = *chosen;
+    return OUTCOME_DONE;
+}
+
+static enum outcome add_masked_samples(struct job *job, struct draft *draft, struct error *error)
+{
+    enum outcome outcome = choose_look_to_mask(job, draft, error);
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    if (job->descriptors.count > 0)
+        return sampling_run(job, &request_photos, &draft->look, error);
+
+    struct sources sources;
+    draft->model.looks[0] = draft->look;
+    draft->model.look_count = 1; /* so that its camera is the one found */
+    outcome = sources_find(&job->settings, &draft->model, &sources, error);
+    if (outcome == OUTCOME_DONE)
+        outcome = source_await_turn(job, clock_now() + job->settings.timeout, error);
+    return outcome == OUTCOME_DONE ? sampling_run(job, &sources.all[0], &draft->look, error)
+                                   : outcome;
+}
+
+/* Call it with the lock held: the model may have changed while the samples were taken. */
+static enum outcome save(const struct job *job, struct draft *draft, bool *added,
+                         struct error *error)
+{
+    const char *models = job->settings.models;
+    struct model *model = &draft->model;
+    enum outcome outcome = load_model(job, model, error);
+    if (outcome == OUTCOME_DONE && !job->request.masked)
+        outcome = choose_label(job, draft, error);
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    struct look *place = model_find(model, draft->look.label);
+    if (job->request.masked && (!place || place->enrolled_at != draft->look.enrolled_at ||
+                                strcmp(place->camera, draft->look.camera) != 0))
+        return STOP(error, OUTCOME_REFUSED, "the look changed meanwhile; nothing was stored");
+    *added = !place;
+    *(place ? place : &model->looks[model->look_count++]) = draft->look;
+    struct credentials credentials = account_credentials(&job->account);
+    return done_if(owner_confirm(models, &job->account, &credentials, error) &&
+                   store_save_model(models, model, error));
+}
+
+/* An attempt on the new look alone, which admits nobody and is not counted. */
+static void practise_nod(struct job *job, const struct draft *draft)
+{
+    struct recognition *recognition = allocate(1, sizeof *recognition);
+    recognition->model.looks[recognition->model.look_count++] = draft->look;
+    recognition->sources.all[recognition->sources.count++] = draft->camera;
+    recognition->deadline = clock_now() + PRACTICE_SECONDS;
+    recognition->explained = true;
+    bool saw_face;
+    struct error why;
+    enum outcome outcome = recognition_run(recognition, job, &saw_face, &why);
+    free(recognition);
+    if (outcome == OUTCOME_RECOGNISED)
+        job_note(job, NOTE_NO_PHOTO, "the nod was seen; that is all that a login needs");
+    else
+        job_note(job, NOTE_NO_PHOTO,
+                 "warning: no nod was seen that would log in (%s); practise with `sudo wmlrc test`",
+                 why.text);
+}
+
+static enum outcome enrol(struct job *job, struct draft *draft, struct error *error)
+{
+    const struct look *look = &draft->look;
+    bool masked = job->request.masked, added = false;
+    enum outcome outcome = load_model(job, &draft->model, error);
+    if (outcome == OUTCOME_DONE)
+        outcome = (masked ? add_masked_samples : make_look)(job, draft, error);
+    if (outcome == OUTCOME_DONE)
+        outcome = job_check_client(job, error);
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    int lock = store_lock(job->settings.models, LOCK_EX, error);
+    if (lock < 0)
+        return OUTCOME_FAULT;
+    outcome = save(job, draft, &added, error);
+    close(lock);
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+
+    job_tell_look(job, look, error);
+    if (masked)
+        return STOP(error, OUTCOME_DONE, "The look '%s' of %s now has %u masked sample%s",
+                    look->label, job->account.name, look->masked_count,
+                    look->masked_count == 1 ? "" : "s");
+    if (job->descriptors.count == 0 && job->settings.policy.nod &&
+        policy_uses(&job->settings.policy, look->matcher))
+        practise_nod(job, draft);
+    return STOP(error, OUTCOME_DONE, "%s the look '%s' for %s: %u sample%s, camera %s",
+                added ? "Added" : "Replaced", look->label, job->account.name, look->sample_count,
+                look->sample_count == 1 ? "" : "s", look->camera);
+}
+
+enum outcome handle_enrol(struct job *job, struct error *error)
+{
+    if (!text_is_plain(job->request.label))
+        return STOP(error, OUTCOME_REFUSED, "a label must be UTF-8 with no control characters");
+    if (job->request.camera[0])
+        text_copy(job->settings.camera.device, sizeof job->settings.camera.device,
+                  job->request.camera);
+    struct draft *draft = allocate(1, sizeof *draft);
+    enum outcome outcome = enrol(job, draft, error);
+    free(draft);
+    return outcome;
+}

@@ -1,0 +1,65 @@
+/* Removing looks. It needs no proof of whose they are: a doubtful or damaged model goes too. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/base/memory.h"
+#include "enrolld/handlers.h"
+#include "enrolld/store.h"
+
+/* An account that was deleted or renamed is known only by the name in its model. */
+static enum outcome find_former_account(struct job *job, struct model *model, struct error *error)
+{
+    size_t count;
+    uid_t *uids = store_list(job->settings.models, &count);
+    for (size_t i = 0; job->account.uid == STORE_EVERYONE && i < count; i++) {
+        job_allow_seconds(0);
+        if (store_read_model(job->settings.models, uids[i], model, &(struct error){0}) &&
+            model->look_count > 0 && strcmp(model->user, job->request.user) == 0) {
+            job->account.uid = uids[i];
+            text_copy(job->account.name, sizeof job->account.name, model->user);
+        }
+    }
+    free(uids);
+    if (job->account.uid == STORE_EVERYONE)
+        return STOP(error, OUTCOME_REFUSED, "there is no account named '%s'", job->request.user);
+    return OUTCOME_DONE;
+}
+
+static enum outcome remove_looks(const struct job *job, struct model *model, struct error *error)
+{
+    const char *models = job->settings.models, *label = job->request.label;
+    const char *name = job->account.name;
+    struct error damage;
+    bool loaded = store_read_model(models, job->account.uid, model, &damage);
+    bool had_none = loaded && model->look_count == 0;
+    model->uid = job->account.uid;
+    if (!*label || had_none) {
+        model->look_count = 0;
+    } else if (!loaded) {
+        return STOP(error, OUTCOME_FAULT, "%s", damage.text);
+    } else {
+        struct look *look = model_find(model, label);
+        if (!look)
+            return STOP(error, OUTCOME_REFUSED, "%s has no look '%s'; see `wmlrc list`", name,
+                        label);
+        model_remove(model, look);
+    }
+    /* Even without looks, since saving clears away any draft. */
+    if (!store_save_model(models, model, error))
+        return OUTCOME_FAULT;
+    return had_none ? STOP(error, OUTCOME_NOT_ENROLLED, "%s has no looks", name) : OUTCOME_DONE;
+}
+
+enum outcome handle_remove(struct job *job, struct error *error)
+{
+    job->lock = store_lock(job->settings.models, LOCK_EX, error);
+    if (job->lock < 0)
+        return OUTCOME_FAULT;
+    struct model *model = allocate(1, sizeof *model);
+    enum outcome outcome =
+        job->account.uid == STORE_EVERYONE ? find_former_account(job, model, error) : OUTCOME_DONE;
+    if (outcome == OUTCOME_DONE)
+        outcome = remove_looks(job, model, error);
+    free(model);
+    return outcome;
+}

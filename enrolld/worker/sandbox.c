@@ -55,8 +55,8 @@ static const unsigned long allowed_ioctls[] = {
 
 /* Libraries try these and can do without: there is no file system, and no log to write to. */
 static const int refused_calls[] = {
-    SCMP_SYS(openat), SCMP_SYS(newfstatat), SCMP_SYS(statx),
-    SCMP_SYS(write),  SCMP_SYS(writev),     SCMP_SYS(sysinfo),
+    SCMP_SYS(openat), SCMP_SYS(fstat),  SCMP_SYS(newfstatat), SCMP_SYS(statx),
+    SCMP_SYS(write),  SCMP_SYS(writev), SCMP_SYS(sysinfo),
 };
 
 static bool limit(int resource, rlim_t most)

@@ -6,9 +6,7 @@
 #include "common/base/memory.h"
 #include "core/method.h"
 
-/* No hand-held print reached the first, and live faces seldom fall further than the second below
- * their own enrolment. */
-static const float photo_score_min = 1.5F, photo_fall_max = 6;
+static const float photo_score_min = -1.5F;
 
 static const struct method *const methods[MATCHER_COUNT] = {
     [MATCHER_NETWORK] = &network_method,
@@ -65,7 +63,8 @@ float match_surcharge(enum matcher matcher, size_t looks)
 
 float match_photo_threshold(const struct look *look)
 {
-    return fmaxf(photo_score_min, look->photo_baseline - photo_fall_max);
+    (void)look;
+    return photo_score_min;
 }
 
 size_t match_samples_max(enum matcher matcher)

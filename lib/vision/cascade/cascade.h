@@ -6,10 +6,9 @@
 #include "common/base/error.h"
 #include "vision/image/image.h"
 
-/* From Debian's opencv-data. The second frames a face more tightly, and errs less. */
-#define CASCADE_FOLDER "/usr/share/opencv4/lbpcascades"
-#define CASCADE_FRONTAL CASCADE_FOLDER "/lbpcascade_frontalface.xml"
-#define CASCADE_IMPROVED CASCADE_FOLDER "/lbpcascade_frontalface_improved.xml"
+/* From OpenCV's data. The second frames a face more tightly, and errs less. */
+#define CASCADE_FRONTAL WMLRC_CASCADEDIR "/lbpcascade_frontalface.xml"
+#define CASCADE_IMPROVED WMLRC_CASCADEDIR "/lbpcascade_frontalface_improved.xml"
 
 struct cascade;
 

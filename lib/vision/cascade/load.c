@@ -160,8 +160,7 @@ static bool parse(const char *xml, size_t size, struct cascade *cascade, struct 
     XML_SetCharacterDataHandler(parser, on_text);
     bool parsed = false;
     if (XML_Parse(parser, xml, (int)size, XML_TRUE) != XML_STATUS_OK)
-        error_set(error, "line %lu: %s", XML_GetCurrentLineNumber(parser),
-                  XML_ErrorString(XML_GetErrorCode(parser)));
+        error_set(error, "%s", XML_ErrorString(XML_GetErrorCode(parser)));
     else if (!reader.lbp)
         error_set(error, "not an LBP cascade");
     else if (reader.damaged || !is_sound(cascade))
@@ -182,7 +181,7 @@ struct cascade *cascade_load(const char *path, struct error *error)
     free(xml);
     if (loaded)
         return cascade;
-    error_set(error, "%s; install the package opencv-data", error->text);
+    error_set(error, "%s; install OpenCV's data (opencv-data, or opencv on Arch)", error->text);
     free(cascade);
     return NULL;
 }

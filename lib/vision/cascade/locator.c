@@ -15,6 +15,7 @@ static const struct framing {
 
 enum {
     LEAST_VOTES = 2,
+    OTHER_LEAST_VOTES = 4,
     SHORTER_SIDE_MIN = 92, /* pixels; a picture is searched at a size between these */
     SHORTER_SIDE_MAX = 480,
     LONGER_SIDE_MAX = 1280,
@@ -22,7 +23,8 @@ enum {
 };
 
 /* As shares of the shorter side of the picture that is searched. */
-static const float least_axis = 0.09F, tight_least_axis = 0.2F, tight_margin = 0.3F;
+static const float least_axis = 0.09F, small_least_axis = 0.0225F;
+static const float tight_least_axis = 0.2F, tight_margin = 0.3F;
 
 struct locator {
     struct cascade *cascades[COUNT_OF(framings)];
@@ -48,31 +50,55 @@ void locator_close(struct locator *locator)
     free(locator);
 }
 
+struct candidate {
+    struct pose pose;
+    int votes;
+};
+
+static void choose_other(const struct candidate *all, size_t count, struct pose face,
+                         struct pose *other)
+{
+    for (size_t i = 0; i < count; i++) {
+        float size = cabsf(all[i].pose.axis);
+        if (all[i].votes >= OTHER_LEAST_VOTES && size > cabsf(other->axis) &&
+            cabsf(all[i].pose.centre - face.centre) > fmaxf(size, cabsf(face.axis)))
+            *other = all[i].pose;
+    }
+}
+
 /* Searches a view of the picture, whose pixel p is the picture's pose_point(place, p). */
 static bool search(const struct locator *locator, const struct image *view, struct pose place,
-                   float least_axis_pixels, struct pose *pose)
+                   float least_axis_pixels, struct pose *pose, struct pose *other)
 {
-    int most_votes = 0;
+    struct candidate *all = NULL;
+    size_t total = 0, best = 0;
     for (size_t i = 0; i < COUNT_OF(framings); i++) {
         struct cascade_search wanted = {(int)(least_axis_pixels / framings[i].axis), LEAST_VOTES};
         struct detection *faces;
         size_t count = cascade_detect(locator->cascades[i], view, wanted, &faces);
-        for (size_t j = 0; j < count; j++) {
-            if (faces[j].votes <= most_votes)
-                continue;
-            most_votes = faces[j].votes;
+        all = reallocate(all, total + count + 1, sizeof *all);
+        for (size_t j = 0; j < count; j++, total++) {
             float width = (float)faces[j].width;
             float complex corner = (float)faces[j].x + (float)faces[j].y * I;
-            pose->centre =
-                pose_point(place, corner + width * (0.5F + (0.5F + framings[i].drop) * I));
-            pose->axis = place.axis * framings[i].axis * width;
+            float complex centre = corner + width * (0.5F + (0.5F + framings[i].drop) * I);
+            all[total] = (struct candidate){
+                {pose_point(place, centre), place.axis * framings[i].axis * width}, faces[j].votes};
+            if (all[total].votes > all[best].votes)
+                best = total;
         }
         free(faces);
     }
-    return most_votes > 0;
+    *other = (struct pose){0};
+    if (total > 0) {
+        *pose = all[best].pose;
+        choose_other(all, total, *pose, other);
+    }
+    free(all);
+    return total > 0;
 }
 
-bool locator_find(const struct locator *locator, const struct image *picture, struct pose *pose)
+bool locator_find_two(const struct locator *locator, const struct image *picture, bool small,
+                      struct pose *pose, struct pose *other)
 {
     float width = (float)picture->width, height = (float)picture->height,
           shorter = fminf(width, height);
@@ -92,8 +118,13 @@ bool locator_find(const struct locator *locator, const struct image *picture, st
         view = framed;
     }
     struct pose place = {.centre = -margin / scale * (1 + I), .axis = 1 / scale};
-    bool found = search(locator, &view, place,
-                        (tight ? tight_least_axis : least_axis) * shorter * scale, pose);
+    float least = tight ? tight_least_axis : small ? small_least_axis : least_axis;
+    bool found = search(locator, &view, place, least * shorter * scale, pose, other);
     image_free(&view);
     return found;
+}
+
+bool locator_find(const struct locator *locator, const struct image *picture, struct pose *pose)
+{
+    return locator_find_two(locator, picture, false, pose, &(struct pose){0});
 }

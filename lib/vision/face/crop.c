@@ -5,6 +5,7 @@
 
 /* From here on, bilinear samples would skip pixels of the frame and keep all of their noise. */
 static const float scale_to_average = 2;
+static const float samples_max = 8; /* across one pixel of a crop */
 
 const struct point aligned_landmarks[LANDMARK_COUNT] = {
     {38.2946F, 51.6963F}, {73.5318F, 51.5014F}, {56.0252F, 71.7366F},
@@ -73,9 +74,11 @@ struct image crop_square(const struct image *frame, int side, struct affine pose
 {
     if (pose_scale(pose) < scale_to_average)
         return crop_as_rgb(image_warp(frame, side, side, pose, outside));
-    struct affine fine = pose_widen(pose, 0.25F);
-    fine = (struct affine){fine.xx / 2, fine.xy / 2, fine.x0, fine.yx / 2, fine.yy / 2, fine.y0};
-    struct image large = image_warp(frame, 2 * side, 2 * side, fine, outside);
+    float samples = floorf(fminf(fmaxf(pose_scale(pose) / scale_to_average, 2), samples_max));
+    struct affine fine = pose_widen(pose, (1 - 1 / samples) / 2);
+    fine = (struct affine){fine.xx / samples, fine.xy / samples, fine.x0,
+                           fine.yx / samples, fine.yy / samples, fine.y0};
+    struct image large = image_warp(frame, (int)samples * side, (int)samples * side, fine, outside);
     struct image crop = image_resize(&large, side, side);
     image_free(&large);
     return crop_as_rgb(crop);

@@ -27,7 +27,7 @@ float pose_scale(struct affine pose);
 /* The pose of a crop that has `margin` more pixels on each side. */
 struct affine pose_widen(struct affine pose, float margin);
 
-/* An RGB square. `outside` is the grey level beyond the frame's edge. */
+/* An RGB square. `outside` is as for image_warp(). */
 struct image crop_square(const struct image *frame, int side, struct affine pose, int outside);
 
 /* Takes over an image and returns it with three channels. */

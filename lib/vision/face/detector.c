@@ -6,10 +6,14 @@
 
 #include "common/base/memory.h"
 
-enum { FRAME_SIDE = 192, MARGIN = 32, SIDE_STEP = 32, CANDIDATES_MAX = 256 };
+enum { MARGIN = 32, SIDE_STEP = 32, CANDIDATES_MAX = 1024 };
+
+/* In pixels: the longer side of a frame as the detector sees it, and a face that it sees well. */
+enum { FRAME_SIDE = 192, CLOSEST_SIDE = 6 * FRAME_SIDE, CLEAR_WIDTH = 20 };
+
 enum { OUTPUT_CLASS, OUTPUT_OBJECT, OUTPUT_BOX, OUTPUT_POINTS, OUTPUTS_A_STRIDE };
 
-static const float least_score = 0.4F, same_face_overlap = 0.3F;
+static const float least_score = 0.4F, least_rival_score = 0.7F, same_face_overlap = 0.3F;
 static const float strides[] = {8, 16, 32};
 
 struct candidates {
@@ -82,6 +86,17 @@ static float prominence(struct box box, const struct image *crop)
     return area(box) * (1 - aside) * (1 - aside);
 }
 
+static float rival_of(const struct candidates *candidates, struct box face)
+{
+    float widest = 0;
+    for (const struct detection *one = candidates->all; one < candidates->all + candidates->count;
+         one++)
+        if (one->score >= least_rival_score && one->box.width > widest &&
+            !are_same_face(one->box, face) && !is_outscored(candidates, one))
+            widest = one->box.width;
+    return widest / face.width;
+}
+
 bool detect_in_crop(struct net *detector, const struct image *crop, struct detection *found)
 {
     struct candidates candidates;
@@ -95,6 +110,8 @@ bool detect_in_crop(struct net *detector, const struct image *crop, struct detec
         if (prominence(one->box, crop) > prominence(found->box, crop) &&
             !is_outscored(&candidates, one))
             *found = *one;
+    if (found->score > 0)
+        found->rival = rival_of(&candidates, found->box);
     return found->score > 0;
 }
 
@@ -103,9 +120,10 @@ static int with_margins(int side)
     return (side + 2 * MARGIN + SIDE_STEP - 1) / SIDE_STEP * SIDE_STEP;
 }
 
-bool detect_in_frame(struct net *detector, const struct image *frame, struct detection *found)
+/* `scale` is the frame's pixels to one of the detector's. */
+static bool detect_at_scale(struct net *detector, const struct image *frame, float scale,
+                            struct detection *found)
 {
-    float scale = fmaxf((float)frame->width, (float)frame->height) / FRAME_SIDE;
     struct image small =
         crop_as_rgb(image_resize(frame, (int)fmaxf(1, roundf((float)frame->width / scale)),
                                  (int)fmaxf(1, roundf((float)frame->height / scale))));
@@ -124,5 +142,24 @@ bool detect_in_frame(struct net *detector, const struct image *frame, struct det
         (struct box){corner.x, corner.y, found->box.width * scale, found->box.height * scale};
     for (int i = 0; i < LANDMARK_COUNT; i++)
         found->landmarks[i] = pose_apply(back, found->landmarks[i]);
+    return present;
+}
+
+bool detect_in_frame(struct net *detector, const struct image *frame, bool still,
+                     struct detection *found)
+{
+    /* At a finer scale it would find only faces that are too small to recognise. */
+    const float finest_scale = 2.5F, closer_by = 2.5F;
+    float longer = fmaxf((float)frame->width, (float)frame->height), scale = longer / FRAME_SIDE;
+    float finest = fmaxf(finest_scale, longer / CLOSEST_SIDE);
+    bool present = detect_at_scale(detector, frame, scale, found);
+    while (still && scale > 1.5F * finest && found->box.width < CLEAR_WIDTH * scale) {
+        scale = fmaxf(finest, scale / closer_by);
+        struct detection closer;
+        if (detect_at_scale(detector, frame, scale, &closer)) {
+            *found = closer;
+            present = true;
+        }
+    }
     return present;
 }

@@ -11,11 +11,14 @@ struct detection {
     struct box box;
     struct point landmarks[LANDMARK_COUNT];
     float score;
+    float rival; /* the width of the widest other face over this one's; 0 without one */
 };
 
 /* The largest and most central face in an RGB picture whose sides are multiples of 32. Without one,
  * `found` is zeroed. */
 bool detect_in_crop(struct net *detector, const struct image *crop, struct detection *found);
 
-/* The same in any frame, which it sees small and with a margin, so that tight photos work. */
-bool detect_in_frame(struct net *detector, const struct image *frame, struct detection *found);
+/* The same in any frame, which it sees small and with a margin, so that tight photos work. It looks
+ * closer at a `still` that shows no face or a tiny one, which takes up to 40 times as long. */
+bool detect_in_frame(struct net *detector, const struct image *frame, bool still,
+                     struct detection *found);

@@ -55,10 +55,13 @@ static const uint8_t *extractor(const void *state)
 static bool find(void *state, const struct image *frame, struct place *place)
 {
     struct detection found;
-    if (!detect_in_frame(((struct networks *)state)->detector, frame, &found))
+    if (!detect_in_frame(((struct networks *)state)->detector, frame, false, &found))
         return false;
-    *place = (struct place){
-        .box = found.box, .pose = pose_from_landmarks(found.landmarks), .confidence = found.score};
+    *place = (struct place){.box = found.box,
+                            .pose = pose_from_landmarks(found.landmarks),
+                            .confidence = found.score,
+                            .share = found.box.width / (float)image_shorter_side(frame),
+                            .rival = found.rival};
     return true;
 }
 
@@ -80,37 +83,53 @@ static void align(void *state, const struct image *frame, struct place *place)
 static enum flaw flaw_of(const struct image *aligned, const struct place *place,
                          struct reading reading)
 {
-    if (quality_is_small(place->pose))
-        return FLAW_SMALL;
-    if (reading.cover != COVER_BARE)
+    enum flaw flaw = quality_flaw(aligned, place, reading.cover);
+    if (flaw != FLAW_SMALL && reading.cover != COVER_BARE)
         return FLAW_COVERED;
-    enum flaw flaw = quality_flaw(aligned);
     bool clear =
         place->confidence >= sample_confidence_min && reading.strength >= sample_strength_min;
     return flaw == FLAW_NONE && !clear ? FLAW_UNCLEAR : flaw;
+}
+
+/* Black beyond the frame: repeating its edge raises strangers' scores. */
+static struct image aligned_face(const struct image *frame, struct affine pose)
+{
+    return crop_square(frame, ALIGNED_SIDE, pose, 0);
+}
+
+/* Fills in sight, cover and values. A sample's values are those of both its mirror images. */
+static struct reading recognise(struct networks *networks, const struct image *aligned, float gain,
+                                bool sample, struct sighting *sighting)
+{
+    struct image bright = image_amplify(aligned, gain);
+    struct features features;
+    struct reading reading = {0};
+    if (recogniser_run(networks->recogniser, &bright, &features)) {
+        reading = recogniser_read(&cover_tables, &features);
+        if (sample)
+            recogniser_add_mirror(networks->recogniser, &bright, &features);
+        memcpy(sighting->values, features.modules, sizeof features.modules);
+    }
+    image_free(&bright);
+    sighting->cover = reading.cover;
+    sighting->sight = reading.sight;
+    networks->strength = reading.strength;
+    return reading;
 }
 
 static void describe(void *state, const struct image *frame, const struct place *place,
                      bool enrolling, struct sighting *sighting)
 {
     struct networks *networks = state;
-    struct net *recogniser = networks->recogniser;
-    networks->strength = 0;
-    /* Black beyond the frame: repeating its edge raises strangers' scores. */
-    struct image aligned = crop_square(frame, ALIGNED_SIDE, place->pose, 0);
-    struct features features;
-    if (quality_is_dark(&aligned)) {
+    struct image aligned = aligned_face(frame, place->pose);
+    struct light light = quality_light(&aligned);
+    float gain = quality_gain(light);
+    if (quality_is_dark(light)) {
         sighting->sight = SIGHT_DARK;
-    } else if (recogniser_run(recogniser, &aligned, &features)) {
-        struct reading reading = recogniser_read(&cover_tables, &features);
-        sighting->cover = reading.cover;
-        sighting->sight = reading.sight;
-        networks->strength = reading.strength;
-        if (enrolling) {
-            sighting->flaw = flaw_of(&aligned, place, reading);
-            recogniser_add_mirror(recogniser, &aligned, &features);
-        }
-        memcpy(sighting->values, features.modules, sizeof features.modules);
+        networks->strength = 0;
+    } else {
+        struct reading reading = recognise(networks, &aligned, gain, enrolling, sighting);
+        sighting->flaw = enrolling ? flaw_of(&aligned, place, reading) : FLAW_NONE;
     }
     image_free(&aligned);
 }

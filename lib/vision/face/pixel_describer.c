@@ -51,42 +51,57 @@ static const uint8_t *extractor_of(const void *state)
     return extractor;
 }
 
+/* The cascades also fire on walls and shirts, which the gauges then tell from faces. */
+static float face_reading(const struct pixel_gauges *gauges, const struct image *frame,
+                          struct pose *pose)
+{
+    float traits[TRAIT_COUNT];
+    *pose = pixel_align(gauges, frame, *pose);
+    pixel_traits(gauges, frame, *pose, traits);
+    return traits[TRAIT_FACE];
+}
+
 static bool find(void *state, const struct image *frame, struct place *place)
 {
-    struct pose pose;
-    if (!locator_find(((struct pixel_state *)state)->locator, frame, &pose))
+    const bool still = false;
+    const struct pixel_state *pixels = state;
+    struct pose pose, other;
+    if (!locator_find_two(pixels->locator, frame, false, &pose, &other) &&
+        !(still && locator_find_two(pixels->locator, frame, true, &pose, &other)))
         return false;
     *place = (struct place){.pose = pose_as_affine(pose), .confidence = least_face};
+    float rival = cabsf(other.axis) / cabsf(pose.axis);
+    if (rival > 0 && face_reading(pixels->gauges, frame, &other) >= clear_face)
+        place->rival = rival;
     return true;
 }
 
-/* The cascades also fire on walls and shirts, which the gauges then tell from faces. */
 static void align(void *state, const struct image *frame, struct place *place)
 {
     const struct pixel_gauges *gauges = ((struct pixel_state *)state)->gauges;
-    struct pose pose = pixel_align(gauges, frame, pose_from_affine(place->pose));
-    float traits[TRAIT_COUNT], size = cabsf(pose.axis);
-    pixel_traits(gauges, frame, pose, traits);
-    *place = (struct place){0};
-    if (traits[TRAIT_FACE] < least_face)
+    struct pose pose = pose_from_affine(place->pose);
+    float confidence = face_reading(gauges, frame, &pose), size = cabsf(pose.axis);
+    if (confidence < least_face) {
+        *place = (struct place){0};
         return;
+    }
     struct box box = gauges->box;
-    *place = (struct place){
-        .box = {crealf(pose.centre) + size * box.x, cimagf(pose.centre) + size * box.y,
-                size * box.width, size * box.height},
-        .pose = pose_as_affine(pose),
-        .confidence = traits[TRAIT_FACE],
-    };
+    place->box =
+        (struct box){crealf(pose.centre) + size * box.x, cimagf(pose.centre) + size * box.y,
+                     size * box.width, size * box.height};
+    place->pose = pose_as_affine(pose);
+    place->confidence = confidence;
+    place->share = place->box.width / (float)image_shorter_side(frame);
 }
 
+/* The gauges cannot judge a covered face, so any doubt about the cover is a flaw. */
 static enum flaw flaw_of(const struct image *aligned, const struct place *place,
                          const float *traits)
 {
-    if (quality_is_small(place->pose))
-        return FLAW_SMALL;
-    if (fmaxf(traits[TRAIT_MASK], traits[TRAIT_SUNGLASSES]) > doubtfully_bare)
+    enum flaw flaw = quality_flaw(aligned, place, COVER_BARE);
+    if (flaw != FLAW_TWO_FACES && flaw != FLAW_SMALL &&
+        fmaxf(traits[TRAIT_MASK], traits[TRAIT_SUNGLASSES]) > doubtfully_bare)
         return FLAW_COVERED;
-    enum flaw flaw = quality_flaw(aligned);
     return flaw == FLAW_NONE && traits[TRAIT_FACE] < clear_face ? FLAW_UNCLEAR : flaw;
 }
 
@@ -94,10 +109,9 @@ static void describe(void *state, const struct image *frame, const struct place 
                      bool enrolling, struct sighting *sighting)
 {
     struct pose pose = pose_from_affine(place->pose);
-    struct image aligned =
-        image_warp(frame, ALIGNED_SIDE, ALIGNED_SIDE, place->pose, IMAGE_REPEAT_EDGE);
+    struct image aligned = crop_square(frame, ALIGNED_SIDE, place->pose, IMAGE_REPEAT_EDGE);
     struct image face = pixel_face(frame, pose);
-    if (quality_is_dark(&aligned)) {
+    if (quality_is_dark(quality_light(&aligned))) {
         sighting->sight = SIGHT_DARK;
     } else {
         float traits[TRAIT_COUNT];

@@ -40,6 +40,14 @@ struct image image_convert(const struct image *from, int channels)
     return to;
 }
 
+struct image image_amplify(const struct image *from, float gain)
+{
+    struct image to = image_new(from->width, from->height, from->channels);
+    for (size_t i = 0, size = image_size(from); i < size; i++)
+        to.pixels[i] = image_level(gain * (float)from->pixels[i]);
+    return to;
+}
+
 /* Fills `to` by walking `from`: the start and the steps are in pixels. */
 static struct image rearranged(const struct image *from, struct image to, ptrdiff_t start,
                                ptrdiff_t step_across, ptrdiff_t step_down)

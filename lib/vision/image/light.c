@@ -1,41 +1,78 @@
-/* image_is_lit() and image_has_colour(). They run on every frame, so both sample a grid. */
-#include <math.h>
+/* What a picture's pixels say of its light and of the camera that took it. */
+#include "vision/image/light.h"
 
-#include "vision/image/image.h"
+#include <math.h>
+#include <stdlib.h>
 
 enum {
-    GRID = 24,
+    GRID = 24,       /* whole frames are sampled on a grid of this many cells a side */
     LIT_LEVEL = 32,  /* twice the black of video */
     LIT_PERCENT = 2, /* an infrared emitter lights a distant face and nothing else */
-    PATCH_SIDE = 4,
-    CLIPPED_LEVEL = 254,
-    FEWEST_PAIRS = GRID * GRID / 8,
+    LEVELS = UINT8_MAX + 1,
 };
-
-/* The least spread of hue that counts as colour: more grey levels than rounding leaves, and a
- * larger share of the mean brightness than JPEG adds to a tint. */
-static const double COLOUR_LEVELS = 0.6, COLOUR_SHARE = 0.015;
-
-static int cell_centre(int cell, int size)
-{
-    return (2 * cell + 1) * size / (2 * GRID);
-}
 
 static const uint8_t *pixel_at(const struct image *image, int x, int y)
 {
     return image->pixels + ((ptrdiff_t)y * image->width + x) * image->channels;
 }
 
+static int level_at(const struct image *image, int x, int y)
+{
+    const uint8_t *pixel = pixel_at(image, x, y);
+    return image->channels == 3 ? image_luma(pixel) : *pixel;
+}
+
+static int cell_centre(int cell, int size)
+{
+    return (2 * cell + 1) * size / (2 * GRID);
+}
+
+static int level_of_cell(const struct image *image, int cell)
+{
+    return level_at(image, cell_centre(cell % GRID, image->width),
+                    cell_centre(cell / GRID, image->height));
+}
+
 bool image_is_lit(const struct image *image)
 {
     int lit = 0;
-    for (int cell = 0; cell < GRID * GRID; cell++) {
-        const uint8_t *pixel = pixel_at(image, cell_centre(cell % GRID, image->width),
-                                        cell_centre(cell / GRID, image->height));
-        lit += (image->channels == 3 ? image_luma(pixel) : *pixel) >= LIT_LEVEL;
-    }
+    for (int cell = 0; cell < GRID * GRID; cell++)
+        lit += level_of_cell(image, cell) >= LIT_LEVEL;
     return 100 * lit >= LIT_PERCENT * GRID * GRID;
 }
+
+/* A grey sensor's frames have the same level in each channel, give or take the rounding of a
+ * conversion from YUV. */
+static bool is_neutral(const struct image *image)
+{
+    const uint8_t *end = image->pixels + image_size(image);
+    for (const uint8_t *rgb = image->pixels; rgb < end; rgb += 3)
+        if (abs(rgb[0] - rgb[1]) > 1 || abs(rgb[2] - rgb[1]) > 1)
+            return false;
+    return true;
+}
+
+/* A colour camera can balance a plain wall to neutral, but not a scene with edges in it. */
+static bool has_edges(const struct image *image)
+{
+    enum { EDGE_LEVELS = 16, EDGES_PERCENT = 3 };
+    int edges = 0;
+    for (int cell = 0; cell < GRID * GRID; cell++)
+        edges += cell % GRID > 0 &&
+                 abs(level_of_cell(image, cell) - level_of_cell(image, cell - 1)) >= EDGE_LEVELS;
+    return 100 * edges >= EDGES_PERCENT * GRID * GRID;
+}
+
+bool image_has_colour(const struct image *image)
+{
+    return image->channels == 3 && !(is_neutral(image) && has_edges(image));
+}
+
+enum { PATCH_SIDE = 4, CLIPPED_LEVEL = 254, FEWEST_PAIRS = GRID * GRID / 8 };
+
+/* The least spread of hue that counts: more grey levels than rounding leaves, and a larger share of
+ * the mean brightness than JPEG adds to a tint. */
+static const double COLOUR_LEVELS = 0.6, COLOUR_SHARE = 0.015;
 
 enum { BRIGHTNESS, REDNESS, BLUENESS, AXES };
 
@@ -62,7 +99,7 @@ static bool measure_patch(const struct image *image, int left, int top, double p
 /* In a tinted grey picture hue is a straight function of brightness, and noise is not shared by
  * neighbouring patches. So colour is the covariance of hue between such neighbours that brightness
  * does not explain. */
-bool image_has_colour(const struct image *image)
+bool image_varies_in_hue(const struct image *image)
 {
     const int pair_side = 2 * PATCH_SIDE;
     if (image->channels != 3 || image->width < pair_side || image->height < pair_side)
@@ -92,4 +129,51 @@ bool image_has_colour(const struct image *image)
         spread += shared[axis] - pow(sums[axis], 2) / count - tint * tint / contrast;
     }
     return spread / count > pow(fmax(COLOUR_LEVELS, COLOUR_SHARE * sums[BRIGHTNESS] / count), 2);
+}
+
+/* The value below which `share` of a histogram lies, with each bin spread over its width. */
+static float quantile(const int histogram[LEVELS], int count, float share)
+{
+    float left = share * (float)count;
+    int bin = 0;
+    while (bin < LEVELS - 1 && (float)histogram[bin] <= left)
+        left -= (float)histogram[bin++];
+    return fmaxf(0, (float)bin - 0.5F + left / fmaxf(1, (float)histogram[bin]));
+}
+
+/* Immerkær's filter, which cancels smooth shading and straight edges. */
+static int fine_detail_at(const struct image *grey, int x, int y)
+{
+    static const int weights[] = {1, -2, 1};
+    int sum = 0;
+    for (int row = 0; row < 3; row++) {
+        const uint8_t *pixel = pixel_at(grey, x - 1, y - 1 + row);
+        sum += weights[row] * (pixel[0] - 2 * pixel[1] + pixel[2]);
+    }
+    return abs(sum);
+}
+
+struct light image_light(const struct image *image, struct region region)
+{
+    /* The median of the filter's absolute response to noise of deviation 1. */
+    const float detail_of_unit_noise = 6 * 0.6745F;
+    struct image grey = image_convert(image, 1);
+    int levels[LEVELS] = {0}, details[LEVELS] = {0}, count = 0;
+    double sum = 0, squares = 0;
+    for (int y = region.top + 1; y < region.top + region.height - 1; y++)
+        for (int x = region.left + 1; x < region.left + region.width - 1; x++, count++) {
+            int level = *pixel_at(&grey, x, y), detail = fine_detail_at(&grey, x, y);
+            levels[level]++;
+            details[detail < LEVELS ? detail : LEVELS - 1]++;
+            sum += level;
+            squares += level * level;
+        }
+    image_free(&grey);
+    double mean = sum / count;
+    return (struct light){
+        .mean = (float)mean,
+        .highlights = quantile(levels, count, 0.9F),
+        .contrast = (float)sqrt(fmax(0, squares / count - mean * mean)),
+        .noise = quantile(details, count, 0.5F) / detail_of_unit_noise,
+    };
 }

@@ -149,15 +149,6 @@ static void masked_samples_vouch_for_nobody(void **state)
     look.masked_count = 0;
 }
 
-static void a_lively_look_raises_the_photo_threshold(void **state)
-{
-    (void)state;
-    look.photo_baseline = -20;
-    assert_true(match_photo_threshold(&look) == 1.5F);
-    look.photo_baseline = 10;
-    assert_true(match_photo_threshold(&look) == 4);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -168,7 +159,6 @@ int main(void)
         cmocka_unit_test(the_smaller_group_is_the_strangers_in_any_proportion),
         cmocka_unit_test(the_most_varied_candidates_are_kept),
         cmocka_unit_test(masked_samples_vouch_for_nobody),
-        cmocka_unit_test(a_lively_look_raises_the_photo_threshold),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

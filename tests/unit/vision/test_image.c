@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "common/base/folder.h"
+#include "common/base/memory.h"
 #include "common/base/random.h"
 #include "tests/support/card.h"
 #include "tests/support/testing.h"
 #include "vision/image/codec.h"
+#include "vision/image/light.h"
 
 static struct image noise_new(struct random *random)
 {
@@ -146,7 +148,7 @@ struct rendering {
     float saturation, gains[3], noise;
 };
 
-static bool has_colour_when(const struct image *photo, struct rendering how)
+static bool varies_in_hue_when(const struct image *photo, struct rendering how)
 {
     struct random random = {3};
     struct image copy = image_convert(photo, 3);
@@ -158,19 +160,22 @@ static bool has_colour_when(const struct image *photo, struct rendering how)
             pixel[c] = (uint8_t)fminf(fmaxf(level + 0.5F, 0), UINT8_MAX);
         }
     }
-    bool coloured = image_has_colour(&copy);
+    bool varied = image_varies_in_hue(&copy);
+    bool neutral = how.saturation == 0 && how.noise == 0 && how.gains[0] == how.gains[1];
+    assert_int_equal(image_has_colour(&copy), !neutral);
     image_free(&copy);
-    return coloured;
+    return varied;
 }
 
 static void assert_colour_is_told_from_tint(struct image *photo)
 {
     assert_true(image_has_colour(photo));
-    assert_true(has_colour_when(photo, (struct rendering){1, {0.1F, 0.1F, 0.1F}, 3}));
-    assert_true(has_colour_when(photo, (struct rendering){0.25F, {1, 1, 1}, 0}));
-    assert_true(has_colour_when(photo, (struct rendering){1, {0.4F, 0.25F, 0.1F}, 0}));
-    assert_false(has_colour_when(photo, (struct rendering){0, {1, 1, 1}, 6}));
-    assert_false(has_colour_when(photo, (struct rendering){0, {1.1F, 0.9F, 1.2F}, 0}));
+    assert_true(varies_in_hue_when(photo, (struct rendering){1, {0.1F, 0.1F, 0.1F}, 3}));
+    assert_true(varies_in_hue_when(photo, (struct rendering){0.25F, {1, 1, 1}, 0}));
+    assert_true(varies_in_hue_when(photo, (struct rendering){1, {0.4F, 0.25F, 0.1F}, 0}));
+    assert_false(varies_in_hue_when(photo, (struct rendering){0, {1, 1, 1}, 6}));
+    assert_false(varies_in_hue_when(photo, (struct rendering){0, {1.1F, 0.9F, 1.2F}, 0}));
+    assert_false(varies_in_hue_when(photo, (struct rendering){0, {1, 1, 1}, 0}));
     image_replace(photo, image_convert(photo, 1));
     assert_false(image_has_colour(photo));
     image_free(photo);
@@ -198,6 +203,41 @@ static void colour_is_told_from_tint_in_real_photos(void **state)
     photo_paths_free(&photos);
 }
 
+static void a_wall_of_any_paint_is_no_sign_of_a_grey_camera(void **state)
+{
+    (void)state;
+    static const float paints[][3] = {{1, 1, 1}, {1, 0.93F, 0.88F}, {0.5F, 0.7F, 1}};
+    struct image wall = image_new(640, 480, 3);
+    for (size_t i = 0; i < COUNT_OF(paints); i++) {
+        uint8_t *pixel = wall.pixels;
+        for (int y = 0; y < wall.height; y++)
+            for (int x = 0; x < wall.width; x++)
+                for (int c = 0; c < 3; c++)
+                    *pixel++ = image_level(paints[i][c] *
+                                           (200 - hypotf((float)x - 320, (float)y - 240) / 4));
+        assert_true(image_has_colour(&wall));
+    }
+    image_free(&wall);
+}
+
+static void noise_is_measured_apart_from_shading(void **state)
+{
+    (void)state;
+    struct random random = {1};
+    struct image ramp = image_new(100, 100, 1);
+    for (int noise = 0; noise <= 12; noise += 4) {
+        for (int i = 0; i < 100 * 100; i++)
+            ramp.pixels[i] =
+                image_level((float)(50 + i % 100) + (float)noise * random_normal(&random));
+        struct light light = image_light(&ramp, (struct region){0, 0, 100, 100});
+        assert_float_equal(light.noise, (float)noise, 0.5F);
+        assert_float_equal(light.mean, 99.5F, 0.5F);
+        assert_float_equal(light.highlights, 139, 2);
+        assert_float_equal(light.contrast, hypotf(28.3F, (float)noise), 0.5F);
+    }
+    image_free(&ramp);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -209,6 +249,8 @@ int main(void)
         cmocka_unit_test(a_small_face_in_the_dark_is_lit_but_a_lamp_is_not),
         cmocka_unit_test(dim_or_dull_colour_counts_and_a_tint_does_not),
         cmocka_unit_test(colour_is_told_from_tint_in_real_photos),
+        cmocka_unit_test(a_wall_of_any_paint_is_no_sign_of_a_grey_camera),
+        cmocka_unit_test(noise_is_measured_apart_from_shading),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

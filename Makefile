@@ -35,9 +35,11 @@ LIBRARIES :=
 use = $(eval LIBRARIES += $(1))$(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
 # Fedora's packages reach OpenBLAS through FlexiBLAS.
 BLAS ?= $(shell $(PKG_CONFIG) --exists flexiblas 2>/dev/null && echo flexiblas || echo openblas)
+# For libraries that pkg-config cannot find everywhere. Debian 13's pam.pc needs an unrelated package.
+HEADERS := security/pam_modules.h
+PAM_LIBS := -lpam
 
 # What the privileged side may link, and what only code that sees pixels may.
-PAM_LIBS := $(call use,pam)
 CORE_LIBS := $(call use,libxxhash) -lm
 SERVICE_LIBS := $(call use,libconfig libsystemd) $(CORE_LIBS)
 SANDBOX_LIBS := $(call use,libseccomp)
@@ -65,13 +67,14 @@ LIB := $(EVAL) $(VISION) $(COMMON) $(CORE)
 .SECONDARY:
 all:
 
-# $(call require,NAMES,TARGET) is a recipe that fails, naming each library that pkg-config lacks.
-require = missing=$$(for name in $(1); do $(PKG_CONFIG) --exists $$name || printf ' %s' $$name; done); \
-    [ -z "$$missing" ] || { echo "$(PKG_CONFIG) cannot find these libraries:$$missing." \
-    "'./bootstrap $(2)' installs them, or lists their packages." >&2; exit 1; }
+# $(call require,LIBRARIES,HEADERS,TARGET) is a recipe that fails, naming each one that is missing.
+require = missing=$$(for name in $(1); do $(PKG_CONFIG) --exists $$name || printf ' %s' $$name; done; \
+    for name in $(2); do $(CC) $(CPPFLAGS) -E -include $$name - </dev/null >/dev/null 2>&1 || \
+    printf ' %s' $$name; done); [ -z "$$missing" ] || { echo "These libraries are missing:$$missing." \
+    "'./bootstrap $(3)' installs them, or lists their packages." >&2; exit 1; }
 
 libraries:
-	@$(call require,$(sort $(LIBRARIES)),all)
+	@$(call require,$(sort $(LIBRARIES)),$(HEADERS),all)
 
 $(BUILD)/obj/%.o: %.c | libraries
 	@mkdir -p $(@D)

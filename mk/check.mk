@@ -14,7 +14,7 @@ TEST_LIBS := $(PAM_LIBS) $(shell $(PKG_CONFIG) --libs cmocka 2>/dev/null)
 .PHONY: test-libraries test-programs check check-sanitized lint format
 
 test-libraries:
-	@$(call require,cmocka,check)
+	@$(call require,cmocka,,check)
 
 $(call objects,tests/support/*.c tests/support/fake/*.c $(filter %.c,$(TEST_SOURCES))): | test-libraries
 

@@ -2,12 +2,19 @@
 #include "eval/papers/matrix.h"
 
 #include <cblas.h>
-#include <lapack.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
 #include "common/base/memory.h"
+
+/* LAPACK's Fortran interface, for which FlexiBLAS and OpenBLAS share no header. */
+void dpotrf_(const char *triangle, const int *order, double *matrix, const int *pitch, int *failure,
+             size_t triangle_length);
+void dsyevd_(const char *job, const char *triangle, const int *order, double *matrix,
+             const int *pitch, double *eigenvalues, double *work, const int *work_size,
+             int *indices, const int *index_size, int *failure, size_t job_length,
+             size_t triangle_length);
 
 enum { BLAS_AREA_MIB = 129 }; /* OpenBLAS's BUFFER_SIZE and a page, rounded up */
 
@@ -111,7 +118,7 @@ struct matrix matrix_distances(struct matrix a, struct matrix b)
 bool matrix_factorise(struct matrix square)
 {
     int failure = 1;
-    LAPACK_dpotrf("U", &square.rows, square.values, &square.columns, &failure);
+    dpotrf_("U", &square.rows, square.values, &square.columns, &failure, 1);
     return !failure;
 }
 
@@ -145,8 +152,8 @@ bool matrix_eigen(struct matrix square, double *eigenvalues)
     int index_size = 3 + 5 * order, failure = 1;
     double *work = allocate((size_t)work_size, sizeof *work);
     int *indices = allocate((size_t)index_size, sizeof *indices);
-    LAPACK_dsyevd("V", "U", &order, square.values, &order, eigenvalues, work, &work_size, indices,
-                  &index_size, &failure);
+    dsyevd_("V", "U", &order, square.values, &order, eigenvalues, work, &work_size, indices,
+            &index_size, &failure, 1, 1);
     free(work);
     free(indices);
     return !failure;

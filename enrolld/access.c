@@ -21,17 +21,21 @@ static const struct rights {
     [REQUEST_RESUME] = {.everyone = true},
 };
 
-static bool is_local(const struct job *job)
+static bool is_local(struct job *job)
 {
     /* A test admits nobody, and an administrator may use the camera anyway, to enrol. */
     if (job->request.kind == REQUEST_TEST && is_administrator(job->peer.uid))
         return true;
     int agent_socket = job->descriptors.count == 1 ? job->descriptors.fds[0] : -1;
-    return !job->request.remote &&
-           presence_suffices(presence_of(&job->peer, agent_socket), job->account.uid);
+    struct presence presence = presence_of(&job->peer, agent_socket);
+    /* The log and its limits go by the person, not by the helper or root process that asks for
+     * them. */
+    if (!presence.unknown)
+        job->peer.caller = presence.caller;
+    return !job->request.remote && presence_suffices(presence, job->account.uid);
 }
 
-static enum outcome may_log_in(const struct job *job, struct error *error)
+static enum outcome may_log_in(struct job *job, struct error *error)
 {
     if (job->settings.refuse.remote && !is_local(job))
         return STOP(error, OUTCOME_REMOTE, "the caller is not in an active local session");

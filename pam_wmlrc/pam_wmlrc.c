@@ -51,13 +51,13 @@ static void say_why(const struct login *login, const struct answer *answer)
 }
 
 /* True on a blank answer. Otherwise sets the module's result, and hands a typed password on. */
-static bool wants_face(const struct login *login, int *result)
+static bool wants_face(const struct login *login, bool nod, int *result)
 {
     char *typed = NULL;
     bool answered =
         pam_prompt(login->pam, PAM_PROMPT_ECHO_OFF, &typed,
-                   "Password for %s, or Enter for face: ", printable(login->request.user).text) ==
-            PAM_SUCCESS &&
+                   "Password for %s, or Enter %s: ", printable(login->request.user).text,
+                   nod ? "and nod" : "for face") == PAM_SUCCESS &&
         typed;
     bool blank = answered && is_blank(typed);
     if (answered && !blank)
@@ -69,11 +69,13 @@ static bool wants_face(const struct login *login, int *result)
     return blank;
 }
 
-static int attempt(struct login *login, double seconds)
+static int attempt(struct login *login, const struct answer *check)
 {
     if (!login->silent)
-        pam_info(login->pam, "Looking...");
-    struct answer answer = ask_and_log(login, REQUEST_ATTEMPT, seconds + overrun_seconds);
+        pam_info(login->pam, "%s",
+                 check->nod && !login->options.prompt ? "Looking; nod..." : "Looking...");
+    struct answer answer =
+        ask_and_log(login, REQUEST_ATTEMPT, check->timeout_ms / 1000.0 + overrun_seconds);
     if (answer.outcome == OUTCOME_RECOGNISED)
         return PAM_SUCCESS;
 
@@ -81,10 +83,8 @@ static int attempt(struct login *login, double seconds)
     if (answer.outcome == OUTCOME_LOCKED_OUT)
         return PAM_MAXTRIES;
     /* After a blank answer the stack must stop here, or pam_unix would count a wrong password. */
-    bool refused_a_face = answer.outcome == OUTCOME_NOT_RECOGNISED ||
-                          answer.outcome == OUTCOME_PHOTO ||
-                          answer.outcome == OUTCOME_COVER_REFUSED;
-    return login->options.prompt || refused_a_face ? PAM_AUTH_ERR : PAM_AUTHINFO_UNAVAIL;
+    return login->options.prompt || outcome_refuses_face(answer.outcome) ? PAM_AUTH_ERR
+                                                                         : PAM_AUTHINFO_UNAVAIL;
 }
 
 static int authenticate(struct login *login)
@@ -111,9 +111,9 @@ static int authenticate(struct login *login)
     }
     if (check.outcome != OUTCOME_DONE)
         return PAM_AUTHINFO_UNAVAIL;
-    if (login->options.prompt && !wants_face(login, &result))
+    if (login->options.prompt && !wants_face(login, check.nod, &result))
         return result;
-    return attempt(login, check.timeout_ms / 1000.0);
+    return attempt(login, &check);
 }
 
 int pam_sm_authenticate(pam_handle_t *pamh, int flags, int argc, const char **argv)

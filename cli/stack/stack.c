@@ -17,6 +17,7 @@ struct reader {
     const char *path;
     char *rest;
     unsigned lines_read, depth;
+    bool ambiguous; /* a blank line follows a backslash: PAM 1.5 skips it, and 1.7 stops there */
 };
 
 static char *locate(const char *name, const char *draft)
@@ -65,6 +66,7 @@ static char *next_line(struct reader *reader, unsigned *number)
         reader->lines_read++;
         while (used > 0 && strchr(BLANKS, text[used - 1]))
             used--;
+        reader->ambiguous |= start && used == 0;
         if (used > 0 && !start) {
             start = text;
             *number = reader->lines_read;
@@ -118,6 +120,11 @@ static bool read_service(struct stack *stack, const char *service, const char *d
         struct line line = {.file = reader->path, .depth = reader->depth};
         char *text = next_line(reader, &line.number);
         open -= !text;
+        if (reader->ambiguous)
+            return FAIL(error,
+                        "%s:%u is continued by a blank line or a comment, which versions of PAM "
+                        "read differently",
+                        line.file, line.number);
         if (!text || !parse_line(text, &line))
             continue;
         /* A place is kept for the face line, and for the file "other". */

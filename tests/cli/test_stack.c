@@ -27,7 +27,7 @@ static struct stack *load(const char *text, struct error *error)
 static void write_random_file(struct random *random, int level)
 {
     static const char *const types[] = {"auth", "auth", " \tAUTH", "-auth", "account", "# auth"};
-    static const char *const gaps[] = {" ", "\t", " \\\n", " \\ \n\n# between\n  "};
+    static const char *const gaps[] = {" ", "\t", " \\\n", " \\ \n  "};
     static const char *const ends[] = {"\n", " word\n", " [two words]\n", "# and \\\n", "\n\n"};
     static const char *const modules[] = {"pam_permit.so", "pam_permit.so", "pam_deny.so"};
     static const char *const controls[] = {"required",
@@ -155,6 +155,8 @@ static void a_broken_file_is_refused_with_its_cause(void **state)
     assert_contains(error.text, "includes itself");
     assert_null(load("\nauth substack absent\n", &error));
     assert_contains(error.text, "service:2 includes absent, which is missing");
+    assert_null(load("auth required \\\n# why\npam_deny.so\n", &error));
+    assert_contains(error.text, "service:1 is continued by a blank line or a comment");
     assert_null(load("@include\n", &error));
     assert_contains(error.text, "not a regular file");
 }

@@ -19,6 +19,7 @@ enum { HANG = OUTCOME_COUNT, HANG_UP, RUBBISH, SHORT, LONG, WRONG_MAGIC, SIGNAL,
 
 static pid_t stand_in;
 static int signal_to_send;
+static bool needs_nod;
 
 static void reply(int client, int how)
 {
@@ -28,6 +29,7 @@ static void reply(int client, int how)
     } packet = {{.magic = WIRE_MAGIC + (how == WRONG_MAGIC),
                  .outcome = how < OUTCOME_COUNT ? (uint32_t)how : OUTCOME_RECOGNISED,
                  .timeout_ms = 500,
+                 .nod = needs_nod,
                  .reason = {"because\n\033[2J"}},
                 {0}};
     struct random random = {1};
@@ -115,6 +117,20 @@ static void enter_or_spaces_start_the_camera(void **state)
     assert_int_equal(log_in(&(struct login){.answers = {"  "}}), PAM_SUCCESS);
 }
 
+static void the_user_is_told_when_a_nod_is_needed(void **state)
+{
+    (void)state;
+    needs_nod = true;
+    serve(OUTCOME_DONE, OUTCOME_NO_NOD);
+    needs_nod = false;
+    struct login login = {.user = "alice", .flags = (int)PAM_SILENT};
+    assert_int_equal(log_in(&login), PAM_AUTH_ERR);
+    assert_string_equal(login.shown, "Password for alice, or Enter and nod: \n");
+    login = (struct login){.arguments = "prompt=never"};
+    assert_int_equal(log_in(&login), PAM_AUTH_ERR);
+    assert_contains(login.shown, "Looking; nod...");
+}
+
 static void a_typed_password_is_handed_on_and_the_camera_stays_off(void **state)
 {
     (void)state;
@@ -142,7 +158,7 @@ static void only_recognition_admits(void **state)
             continue;
         serve(OUTCOME_DONE, how);
         bool locked = how == OUTCOME_LOCKED_OUT;
-        bool face = how >= OUTCOME_NOT_RECOGNISED && how <= OUTCOME_COVER_REFUSED;
+        bool face = how >= OUTCOME_NOT_RECOGNISED && how <= OUTCOME_TOO_FAR;
         assert_int_equal(log_in(&(struct login){0}), locked ? PAM_MAXTRIES : PAM_AUTH_ERR);
         struct login never = {.arguments = "prompt=never"};
         assert_int_equal(log_in(&never), locked ? PAM_MAXTRIES
@@ -306,6 +322,7 @@ int main(void)
     umask(022);
     const struct CMUnitTest tests[] = {
         module_test(enter_or_spaces_start_the_camera),
+        module_test(the_user_is_told_when_a_nod_is_needed),
         module_test(a_typed_password_is_handed_on_and_the_camera_stays_off),
         module_test(a_blank_answer_is_never_handed_on),
         module_test(only_recognition_admits),

@@ -66,7 +66,7 @@ polkits_helper_takes_the_face_of_a_local_asker() {
     start_polkit_socket
     agent_is unlocked $desk 61001
     agent_is unlocked $manager 61001
-    attempts_are 2
+    (($(grep -c ' attempt outcome=recognised .* caller=61001 ' /run/log) == 2))
 }
 
 polkits_helper_starts_no_camera_for_any_other_asker() {

@@ -57,7 +57,7 @@ static void remark_on_photo_check(const struct job *job, const struct look *look
     else if (!job->settings.policy.refuse_photos)
         remark = "the photo check is off in the settings";
     else if (job->descriptors.count == 0 &&
-             look->photo_baseline < policy_photo_threshold(&job->settings.policy, look))
+             look->photo_baseline < policy_photo_threshold(&job->settings.policy))
         remark = "warning: the photo check would refuse these frames; try more even light";
     if (remark)
         job_note(job, NOTE_NO_PHOTO, "%s", remark);

@@ -68,7 +68,7 @@ static enum outcome explain(const struct run *run, const struct progress *neares
         frame->threshold = last->threshold;
         frame->photo_checked = policy_checks_photos(policy, last->look);
         frame->photo = report->sighting.photo;
-        frame->photo_threshold = policy_photo_threshold(policy, last->look);
+        frame->photo_threshold = policy_photo_threshold(policy);
         text_copy(frame->label, sizeof frame->label, last->look->label);
     }
     return job_tell(run->job, &event, error);

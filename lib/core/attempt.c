@@ -25,7 +25,7 @@ static bool fails_photo_check(const struct attempt *attempt, size_t index, struc
 {
     const struct look *look = attempt->gallery.looks[index];
     return policy_checks_photos(&attempt->gallery.policy, look) && photo.count > 0 &&
-           photo.sum / (float)photo.count < policy_photo_threshold(&attempt->gallery.policy, look);
+           photo.sum / (float)photo.count < policy_photo_threshold(&attempt->gallery.policy);
 }
 
 /* Returns whether the look now admits. */

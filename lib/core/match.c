@@ -6,8 +6,6 @@
 #include "common/base/memory.h"
 #include "core/method.h"
 
-static const float photo_score_min = -1.5F;
-
 static const struct method *const methods[MATCHER_COUNT] = {
     [MATCHER_NETWORK] = &network_method,
     [MATCHER_PIXELS] = &pixel_method,
@@ -59,12 +57,6 @@ float match_threshold(enum matcher matcher, enum level level, enum cover cover)
 float match_surcharge(enum matcher matcher, size_t looks)
 {
     return methods[matcher]->tail ? methods[matcher]->tail() * logf((float)looks) : 0;
-}
-
-float match_photo_threshold(const struct look *look)
-{
-    (void)look;
-    return photo_score_min;
 }
 
 size_t match_samples_max(enum matcher matcher)

@@ -41,8 +41,5 @@ float match_surcharge(enum matcher matcher, size_t looks);
 /* The lowest threshold that the settings may give the network matcher. */
 float match_floor(enum cover cover);
 
-/* What the mean photo score of an attempt's matching frames must reach. */
-float match_photo_threshold(const struct look *look);
-
 /* The most samples that a look of this matcher may keep. */
 size_t match_samples_max(enum matcher matcher);

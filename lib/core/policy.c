@@ -18,10 +18,10 @@ bool policy_checks_photos(const struct policy *policy, const struct look *look)
     return policy->refuse_photos && look->photo_check;
 }
 
-float policy_photo_threshold(const struct policy *policy, const struct look *look)
+/* A print cannot nod, so with the nod a dim or blurred face gets the benefit of the doubt. */
+float policy_photo_threshold(const struct policy *policy)
 {
-    (void)policy;
-    return match_photo_threshold(look);
+    return policy->nod ? -4.5F : -1.5F;
 }
 
 float policy_threshold(const struct policy *policy, enum matcher matcher, enum cover cover)

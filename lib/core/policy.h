@@ -22,7 +22,7 @@ bool policy_uses(const struct policy *policy, enum matcher matcher);
 bool policy_checks_photos(const struct policy *policy, const struct look *look);
 
 /* What the mean photo score of an attempt's frames must reach. */
-float policy_photo_threshold(const struct policy *policy, const struct look *look);
+float policy_photo_threshold(const struct policy *policy);
 
 /* The score that a face must exceed against a single look. */
 float policy_threshold(const struct policy *policy, enum matcher matcher, enum cover cover);

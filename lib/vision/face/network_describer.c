@@ -4,6 +4,7 @@
 
 #include "common/base/embed.h"
 #include "common/base/memory.h"
+#include "vision/face/average.h"
 #include "vision/face/describer.h"
 #include "vision/face/detector.h"
 #include "vision/face/quality.h"
@@ -13,12 +14,15 @@ EMBED(struct cover_tables, cover_tables, "tables/cover.tables");
 
 enum { SECOND_PASS_MARGIN = 24, SECOND_PASS_SIDE = ALIGNED_SIDE + 2 * SECOND_PASS_MARGIN };
 
-static const float sample_strength_min = 6, support_a_strength = 0.03F;
+static const float sample_strength_min = 6, masked_sample_strength_min = 4.5F;
+static const float support_a_strength = 0.03F;
 static const float sample_confidence_min = 0.8F;
 
 struct networks {
     struct net *detector, *recogniser;
     float strength; /* of the last face described */
+    struct average average;
+    float average_strength; /* of the last face described in the average's track */
 };
 
 static void close_networks(void *state)
@@ -84,10 +88,9 @@ static enum flaw flaw_of(const struct image *aligned, const struct place *place,
                          struct reading reading)
 {
     enum flaw flaw = quality_flaw(aligned, place, reading.cover);
-    if (flaw != FLAW_SMALL && reading.cover != COVER_BARE)
-        return FLAW_COVERED;
-    bool clear =
-        place->confidence >= sample_confidence_min && reading.strength >= sample_strength_min;
+    bool clear = reading.cover == COVER_MASK ? reading.strength >= masked_sample_strength_min
+                                             : reading.strength >= sample_strength_min &&
+                                                   place->confidence >= sample_confidence_min;
     return flaw == FLAW_NONE && !clear ? FLAW_UNCLEAR : flaw;
 }
 
@@ -117,6 +120,18 @@ static struct reading recognise(struct networks *networks, const struct image *a
     return reading;
 }
 
+/* The average is aligned afresh: the detector, too, does better with less noise. */
+static void recognise_average(struct networks *networks, float gain, struct sighting *sighting)
+{
+    struct image mean = average_take(&networks->average, gain);
+    struct place place = {.pose = {1, 0, AVERAGE_MARGIN, 0, 1, AVERAGE_MARGIN}};
+    align(networks, &mean, &place);
+    struct image aligned = aligned_face(&mean, place.pose);
+    networks->average_strength = recognise(networks, &aligned, 1, false, sighting).strength;
+    image_free(&aligned);
+    image_free(&mean);
+}
+
 static void describe(void *state, const struct image *frame, const struct place *place,
                      bool enrolling, struct sighting *sighting)
 {
@@ -127,9 +142,18 @@ static void describe(void *state, const struct image *frame, const struct place 
     if (quality_is_dark(light)) {
         sighting->sight = SIGHT_DARK;
         networks->strength = 0;
-    } else {
+    } else if (enrolling || !place->track || !quality_is_noisy(light)) {
         struct reading reading = recognise(networks, &aligned, gain, enrolling, sighting);
         sighting->flaw = enrolling ? flaw_of(&aligned, place, reading) : FLAW_NONE;
+    } else {
+        /* A track's first frame is also read alone, only to tell which way up it is. */
+        if (networks->average.track != place->track)
+            networks->average_strength =
+                recognise(networks, &aligned, gain, false, &(struct sighting){0}).strength;
+        sighting->sight = SIGHT_FOLLOWED;
+        if (average_add(&networks->average, frame, place->pose, place->track, light.noise))
+            recognise_average(networks, gain, sighting);
+        networks->strength = networks->average_strength;
     }
     image_free(&aligned);
 }

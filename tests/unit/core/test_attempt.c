@@ -39,7 +39,7 @@ static enum verdict verdict_on(const char *frames)
         struct sighting sighting = {.sight = SIGHT_USABLE, .photo = 8};
         invent(sighting.values, strchr("plm", *frame) ? 'a' : (uint64_t)*frame);
         if (strchr("pblq", *frame))
-            sighting.photo = *frame == 'l' ? 4 : -5;
+            sighting.photo = *frame == 'l' ? 1 : -8;
         if (*frame == 'm')
             sighting.cover = COVER_MASK;
         if (strchr("._#", *frame))

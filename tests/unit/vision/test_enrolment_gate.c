@@ -3,6 +3,7 @@
 
 #include "common/base/memory.h"
 #include "core/match.h"
+#include "core/policy.h"
 #include "core/samples.h"
 #include "eval/list.h"
 #include "eval/paint.h"
@@ -112,7 +113,8 @@ static void try_all(const struct album *samples, const struct album *probes, boo
                 accepted->hits +=
                     scorer_score(scorer, &probe).value >
                         match_threshold(MATCHER_NETWORK, LEVEL_STANDARD, probe.cover) &&
-                    (!photo_check || probes->of[person][i].photo >= match_photo_threshold(&look));
+                    (!photo_check ||
+                     probes->of[person][i].photo >= policy_photo_threshold(&(struct policy){0}));
             }
         scorer_free(scorer);
     }

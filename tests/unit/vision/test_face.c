@@ -121,8 +121,9 @@ static void a_sample_s_flaw_is_named(void **state)
         {FLAW_BRIGHT, {.dimming = -3}, .shrink = 1},
         {FLAW_BLURRED, {.blur = 4}, .shrink = 1},
         {FLAW_NOISY, {.noise = 25}, .shrink = 1},
-        {FLAW_COVERED, .cover = COVER_MASK, .shrink = 1},
-        {FLAW_COVERED, .cover = COVER_SUNGLASSES, .shrink = 1},
+        {FLAW_NONE, .cover = COVER_MASK, .shrink = 1},
+        {FLAW_BLURRED, {.blur = 4}, COVER_MASK, .shrink = 1},
+        {FLAW_DARK, {.dimming = 0.78F}, COVER_MASK, .shrink = 1},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct image photo = load_covered(need_face("gt/s01/01.jpg"), cases[i].cover, 1);

@@ -23,15 +23,17 @@ static void print_json(const struct device *devices, size_t count)
     for (const struct device *device = devices; device < devices + count; device++)
         json_array_append_new(
             list,
-            json_pack("{ss ss ss ss sb sb sb sb}", "path", printable(device->path).text, "name",
-                      printable(device->name).text, "identity", device->identity, "formats",
+            json_pack("{ss ss ss ss sb sb sb sb sb sb sb}", "path", printable(device->path).text,
+                      "name", printable(device->name).text, "identity", device->identity, "formats",
                       printable(device->formats).text, "infrared", device->infrared, "loopback",
-                      device->loopback, "behind_closed_lid", device->behind_closed_lid, "preferred",
+                      device->loopback, "libcamera", device->libcamera, "emitter_control",
+                      device->emitter_unit != 0, "shuttered", device_is_shuttered(device),
+                      "behind_closed_lid", device->behind_closed_lid, "preferred",
                       device == find_preferred(devices, count)));
     json_print(list);
 }
 
-static const char *standing(const struct device *device, bool preferred)
+static const char *use_by_auto(const struct device *device, bool preferred)
 {
     if (device->loopback)
         return "never, as any user could feed it";
@@ -39,12 +41,15 @@ static const char *standing(const struct device *device, bool preferred)
         return "not while the lid is closed";
     if (!preferred)
         return "if those above cannot be used";
-    return device->infrared ? "first choice, if its frames are lit" : "first choice";
+    return "first choice, if its frames are lit";
 }
 
 static void print_text(const struct device *devices, size_t count)
 {
-    if (count == 0)
+    struct error missed;
+    if (devices_miss_image_processor(devices, count, &missed))
+        printf("%s\n%s", printable(missed.text).text, count ? "\n" : "");
+    else if (count == 0)
         puts(geteuid() == 0 ? "No camera was found. Check its cable and its privacy switch."
                             : "No camera was found that you may open. Try `sudo wmlrc cameras`.");
     for (const struct device *device = devices; device < devices + count; device++) {
@@ -54,8 +59,12 @@ static void print_text(const struct device *devices, size_t count)
                                    : device->infrared ? "infrared"
                                                       : "colour");
         printf("  formats   %s\n", printable(device->formats).text);
+        if (device->emitter_unit)
+            puts("  emitter   switched on when the frames are dark");
+        if (device_is_shuttered(device))
+            puts("  privacy   the switch is closed");
         printf("  identity  %s\n", device->identity);
-        printf("  auto      %s\n", standing(device, device == find_preferred(devices, count)));
+        printf("  auto      %s\n", use_by_auto(device, device == find_preferred(devices, count)));
     }
 }
 
@@ -64,8 +73,8 @@ int command_cameras(int argc, char **argv)
     static const struct syntax syntax = {
         .option = &json_option,
         .doc = "List the cameras, and say which one `auto` would enrol from. None is turned on.\v"
-               "To choose another, put its path in wmlrc.conf and enrol again:\n"
-               "  camera = { device = \"/dev/video2\"; };",
+               "To enrol on another:\n"
+               "  sudo wmlrc add --camera /dev/video2",
     };
     bool as_json = arguments_parse(&syntax, argc, argv).switched;
     struct device devices[DEVICES_MAX];

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "common/base/deadline.h"
+#include "common/devices/libcamera.h"
 #include "enrolld/store.h"
 
 static const double turn_poll_seconds = 0.005;
@@ -59,6 +60,26 @@ static enum outcome find_named(const char *path, const struct model *model, stru
     return OUTCOME_DONE;
 }
 
+/* libcamera takes too long to be asked before every prompt, so its cameras count as present. */
+static size_t list_enrolled(const struct model *model, struct device devices[DEVICES_MAX],
+                            struct error *why_none)
+{
+    size_t count = devices_list_some(is_wanted, model, devices);
+    error_set(why_none, "no camera with an enrolled look is present; see `wmlrc doctor`");
+    for (const struct look *look = model->looks; look < model->looks + model->look_count; look++)
+        if (count < DEVICES_MAX && libcamera_is_named(look->camera))
+            count += libcamera_describe(look->camera, &devices[count], why_none);
+    return count;
+}
+
+static size_t list_all(struct device devices[DEVICES_MAX], struct error *why_none)
+{
+    size_t count = devices_list(devices);
+    if (!devices_miss_image_processor(devices, count, why_none))
+        error_set(why_none, "no camera; see `wmlrc cameras`");
+    return count;
+}
+
 enum outcome sources_find(const struct settings *settings, const struct model *model,
                           struct sources *sources, struct error *error)
 {
@@ -67,16 +88,14 @@ enum outcome sources_find(const struct settings *settings, const struct model *m
         return find_named(settings->camera.device, model, sources, error);
 
     struct device devices[DEVICES_MAX];
-    size_t present = devices_list_some(is_wanted, model, devices);
-    const char *why = model ? "no camera with an enrolled look is present; see `wmlrc doctor`"
-                            : "no camera; see `wmlrc cameras`";
+    size_t present = model ? list_enrolled(model, devices, error) : list_all(devices, error);
     for (size_t i = 0; i < present; i++) {
         if (devices[i].behind_closed_lid)
-            why = "the lid is closed";
+            error_set(error, "the lid is closed");
         else if (!devices[i].loopback)
             add(sources, (struct source){.kind = SOURCE_DEVICE, .device = devices[i]}, model);
     }
-    return sources->count > 0 ? OUTCOME_DONE : STOP(error, OUTCOME_NO_CAMERA, "%s", why);
+    return sources->count > 0 ? OUTCOME_DONE : OUTCOME_NO_CAMERA;
 }
 
 bool sources_include(const struct sources *sources, const char *camera)

@@ -11,38 +11,24 @@
 
 #include "common/base/file.h"
 #include "common/base/memory.h"
+#include "common/base/unprivileged.h"
 #include "common/wire/packet.h"
-#include "enrolld/account.h"
-
-enum { VARIABLES_MAX = 8 };
 
 enum { LOADER_EXIT_STATUS = 127 };
 
 static bool choose_account(struct setup *setup, struct error *error)
 {
-    struct account account = {0};
-    if (geteuid() == 0 && !account_find("wmlrc", &account) && !account_find("nobody", &account))
-        return FAIL(error, "the worker needs an account named wmlrc; run systemd-sysusers");
+    struct unprivileged account;
+    if (!unprivileged_find(&account, error))
+        return false;
     setup->uid = account.uid;
     setup->gid = account.gid;
     return true;
 }
 
-/* libv4l2 and the loader obey the environment, so only OpenBLAS's choice of kernels is passed on.
- */
-static void choose_environment(char *variables[VARIABLES_MAX + 1])
-{
-    size_t count = 0;
-    for (char **variable = environ; *variable && count < VARIABLES_MAX; variable++)
-        if (strncmp(*variable, "OPENBLAS_", strlen("OPENBLAS_")) == 0)
-            variables[count++] = *variable;
-    variables[count] = NULL;
-}
-
+/* The environment is empty, as libv4l2 and the loader would obey it. */
 static int run(pid_t *pid, char *program, int socket)
 {
-    char *variables[VARIABLES_MAX + 1];
-    choose_environment(variables);
     posix_spawn_file_actions_t actions;
     int result = posix_spawn_file_actions_init(&actions);
     if (result)
@@ -53,7 +39,8 @@ static int run(pid_t *pid, char *program, int socket)
     if (!result)
         result = posix_spawn_file_actions_addclosefrom_np(&actions, WORKER_SOCKET + 1);
     if (!result)
-        result = posix_spawn(pid, program, &actions, NULL, (char *[]){program, NULL}, variables);
+        result =
+            posix_spawn(pid, program, &actions, NULL, (char *[]){program, NULL}, (char *[]){NULL});
     posix_spawn_file_actions_destroy(&actions);
     return result;
 }

@@ -19,5 +19,6 @@ void worker_kill(struct worker *worker);
 /* For a worker that stopped talking: ends it, and says how it died. */
 void worker_explain_death(struct worker *worker, struct error *error);
 
-/* Waits until the killed workers are gone, and so have let go of the camera. */
+/* Waits until the killed workers and our other children are gone, and so have let go of the camera.
+ */
 void workers_reap(void);

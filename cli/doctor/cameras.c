@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli/doctor/findings.h"
+#include "common/devices/libcamera.h"
 
 static bool may_open_all(const char *pattern)
 {
@@ -21,15 +22,16 @@ static void find_cameras(struct findings *findings)
     const char *named = findings->settings.camera.device;
     struct device *cameras = findings->cameras;
     struct error error = {"none was found; check its cable and its privacy switch"};
-    if (*named) {
-        findings->camera_count = device_describe(named, cameras, &error);
-    } else {
-        size_t count = devices_list(cameras);
-        while (count > 0 && cameras[count - 1].loopback)
-            count--;
-        findings->camera_count = count;
-    }
-    if (findings->camera_count == 0 && findings->cameras_known) {
+    size_t count = *named ? device_describe(named, cameras, &error) : devices_list(cameras);
+    while (!*named && count > 0 && cameras[count - 1].loopback)
+        count--;
+    findings->camera_count = count;
+    if (!findings->cameras_known)
+        return;
+    if (!*named && devices_miss_image_processor(cameras, count, &error)) {
+        found(findings, count ? GRADE_WARNING : GRADE_PROBLEM, "%s", error.text);
+        mend(findings, "sudo apt install " LIBCAMERA_PROGRAM "   # or see docs/cameras.md");
+    } else if (count == 0) {
         found(findings, GRADE_PROBLEM, "%s", error.text);
         mend(findings, "sudo wmlrc cameras   # then set camera.device in %s", settings_file());
     }
@@ -57,9 +59,10 @@ void examine_cameras(struct findings *findings)
     find_cameras(findings);
     for (size_t i = 0; i < findings->camera_count; i++) {
         const struct device *camera = &findings->cameras[i];
-        const char *flaw = camera->loopback            ? ", a loopback device that users may feed"
-                           : camera->behind_closed_lid ? ", behind the closed lid"
-                                                       : "";
+        const char *flaw = camera->loopback              ? ", a loopback device that users may feed"
+                           : camera->behind_closed_lid   ? ", behind the closed lid"
+                           : device_is_shuttered(camera) ? ", whose privacy switch is closed"
+                                                         : "";
         found(findings, *flaw ? GRADE_WARNING : GRADE_OK, "%s: %s%s", camera->path, camera->name,
               flaw);
         if (*flaw)

@@ -7,11 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/sysmacros.h>
-#include <unistd.h>
 
-#include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
+
+enum { DESCRIPTORS_BYTES_MAX = 18 + UINT16_MAX }; /* the device's, and one configuration's */
 
 const char *place_root = "";
 
@@ -19,19 +19,36 @@ struct attribute {
     char text[DEVICE_TEXT_SIZE];
 };
 
+/* Returns how many bytes were read. The files of sysfs do not know their own size. */
+static size_t read_attribute(const char *folder, const char *name, void *bytes, size_t room)
+{
+    char *path = formatted("%s/%s", folder, name);
+    FILE *file = fopen(path, "re");
+    free(path);
+    if (!file)
+        return 0;
+    size_t size = fread(bytes, 1, room, file);
+    fclose(file);
+    return size;
+}
+
 /* The first line of a file, or nothing. */
 static struct attribute attribute(const char *folder, const char *name)
 {
     struct attribute value = {0};
-    char *path = formatted("%s/%s", folder, name);
-    int fd = file_open(path);
-    free(path);
-    if (fd >= 0) {
-        if (read(fd, value.text, sizeof value.text - 1) > 0)
-            value.text[strcspn(value.text, "\n")] = '\0';
-        close(fd);
-    }
+    read_attribute(folder, name, value.text, sizeof value.text - 1);
+    value.text[strcspn(value.text, "\n")] = '\0';
     return value;
+}
+
+static struct emitter_unit find_emitter(const char *folder, const char *interface)
+{
+    uint8_t *descriptors = allocate(DESCRIPTORS_BYTES_MAX, 1);
+    size_t size = read_attribute(folder, "descriptors", descriptors, DESCRIPTORS_BYTES_MAX);
+    struct emitter_unit unit =
+        emitter_find_unit(descriptors, size, (unsigned)strtoul(interface, NULL, 16));
+    free(descriptors);
+    return unit;
 }
 
 static bool has_attribute(const char *folder, const char *name)
@@ -69,6 +86,7 @@ static char *identify_usb(char *folder, const char *index, struct place *place)
         climb(folder);
     struct attribute vendor = attribute(folder, "idVendor"), port = attribute(folder, "devpath");
     struct attribute product = attribute(folder, "idProduct"), serial = attribute(folder, "serial");
+    place->emitter = find_emitter(folder, interface.text);
     place->built_in = climb_to_controller(folder);
     char *model = formatted("usb:%s:%s:%s.%s", vendor.text, product.text, interface.text, index);
     char *identity = serial.text[0] && !place->built_in

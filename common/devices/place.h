@@ -4,11 +4,13 @@
 #include <sys/types.h>
 
 #include "common/devices/devices.h"
+#include "common/devices/emitter.h"
 
 struct place {
     char identity[DEVICE_TEXT_SIZE];
     bool built_in;
     bool virtual; /* no hardware is behind it */
+    struct emitter_unit emitter;
 };
 
 /* What stands before /dev, /proc and /sys. Empty, except in tests. */

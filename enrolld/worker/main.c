@@ -18,6 +18,7 @@ struct worker {
     struct descriptors passed;
     struct face_finder *finders[MATCHER_COUNT];
     struct camera *camera;
+    struct strobe strobe;
     struct image frame;
 };
 
@@ -56,42 +57,57 @@ static bool get_ready(struct worker *worker, struct greeting *greeting)
                                  &greeting->error))
         return false;
 
-    int device = take_passed(&worker->passed);
-    if (device < 0)
+    int fd = take_passed(&worker->passed);
+    greeting->modes.in_use = setup->mode;
+    if (fd < 0)
         worker->camera = camera_from_photos(take_passed, &worker->passed);
+    else if (setup->from_helper)
+        worker->camera = camera_from_feed(fd);
     else
-        greeting->status = camera_from_device(device, &worker->camera, &greeting->error);
-    if (greeting->status != CAMERA_OK || !sandbox_seal(device, &greeting->error))
+        greeting->status =
+            camera_from_device(fd, &greeting->modes, &worker->camera, &greeting->error);
+    if (greeting->status != CAMERA_OK ||
+        !sandbox_seal(setup->from_helper ? -1 : fd, &greeting->error))
         return false;
 
-    for (int matcher = 0; device >= 0 && matcher < MATCHER_COUNT; matcher++)
+    for (int matcher = 0; fd >= 0 && matcher < MATCHER_COUNT; matcher++)
         if (worker->finders[matcher])
             face_warm(worker->finders[matcher]);
     return true;
+}
+
+/* False if there is no frame to look at. */
+static bool take_frame(struct worker *worker, struct report *report)
+{
+    const struct setup *setup = &worker->setup;
+    double start = clock_now();
+    image_free(&worker->frame);
+    report->status = worker->camera->next(worker->camera, setup->deadline + grace_seconds,
+                                          &worker->frame, &report->error);
+    report->camera_seconds = (float)(clock_now() - start);
+    if (report->status != CAMERA_OK)
+        return false;
+    report->unlit = setup->options.video && strobe_is_unlit(&worker->strobe, &worker->frame);
+    return !report->unlit;
 }
 
 static void obey(struct worker *worker, struct order order, struct report *report)
 {
     const struct setup *setup = &worker->setup;
     report->sighting.matcher = order.matcher;
-    if (order.kind != ORDER_SEE_AGAIN) {
-        double start = clock_now();
-        image_free(&worker->frame);
-        report->status = worker->camera->next(worker->camera, setup->deadline + grace_seconds,
-                                              &worker->frame, &report->error);
-        report->camera_seconds = (float)(clock_now() - start);
-        if (report->status != CAMERA_OK)
-            return;
-    }
-    if (order.kind == ORDER_GLANCE || setup->photo_if_colour) {
-        report->lit = image_is_lit(&worker->frame);
-        report->colour = image_has_colour(&worker->frame);
+    if (order.kind != ORDER_SEE_AGAIN && !take_frame(worker, report))
+        return;
+    if (setup->options.video) {
+        report->picture = picture_judge(&worker->frame);
+        report->grey = !image_has_colour(&worker->frame);
+        report->colour =
+            report->picture >= PICTURE_DIM && !report->grey && image_varies_in_hue(&worker->frame);
     }
     if (order.kind == ORDER_GLANCE)
         return;
     struct face_finder *finder = worker->finders[order.matcher];
     struct face_options options = setup->options;
-    options.photo |= report->colour;
+    options.photo |= setup->photo_if_colour && report->colour;
     face_see(finder, &worker->frame, options, &report->sighting);
     memcpy(report->stage_seconds, face_stage_seconds(finder), sizeof report->stage_seconds);
     if (setup->preview)

@@ -8,6 +8,7 @@
 
 #include "common/wire/wire.h"
 #include "vision/camera/camera.h"
+#include "vision/camera/picture.h"
 #include "vision/face/face.h"
 
 #define WORKER_PROGRAM "wmlrc-worker"
@@ -19,12 +20,12 @@ struct setup {
     uint32_t magic;
     uint32_t uid, gid; /* to become, if started as root */
     double deadline;
+    bool from_helper;        /* the descriptor is a socket to the libcamera helper, not a device */
+    struct camera_mode mode; /* to ask of a device */
     bool matchers[MATCHER_COUNT];
     bool preview;
-    bool networks_are_optional; /* if they are absent, go without their matcher and the photo check
-                                 */
-    bool
-        photo_if_colour; /* make the photo check on frames that have colour, whatever the options */
+    bool networks_are_optional; /* if absent, go without their matcher and the photo check */
+    bool photo_if_colour;       /* make the photo check on colour frames, whatever the options */
     struct face_options options;
     char networks[PATH_MAX];
 };
@@ -34,6 +35,7 @@ struct greeting {
     uint32_t status;       /* enum camera_status */
     uint32_t has_networks; /* 0 if it went without them */
     struct extractors extractors;
+    struct camera_modes modes; /* of a device */
     struct error error;
 };
 
@@ -50,8 +52,11 @@ struct order {
 };
 
 struct report {
-    uint32_t status; /* enum camera_status */
-    uint32_t lit, colour;
+    uint32_t status;  /* enum camera_status */
+    uint32_t unlit;   /* 1 if the frame fell between an emitter's flashes, and was not looked at */
+    uint32_t picture; /* enum picture, for video */
+    uint32_t colour;  /* 1 if the frame is a real picture and varies in hue */
+    uint32_t grey;    /* 1 if it has no trace of colour */
     float camera_seconds, stage_seconds[STAGE_COUNT];
     struct error error;
     struct preview preview;

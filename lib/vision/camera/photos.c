@@ -40,6 +40,6 @@ static void close_show(struct camera *camera)
 struct camera *camera_from_photos(int (*next_photo)(void *context), void *context)
 {
     struct slide_show *show = allocate(1, sizeof *show);
-    *show = (struct slide_show){{.next = next_slide, .close = close_show}, next_photo, context};
+    *show = (struct slide_show){{next_slide, close_show}, next_photo, context};
     return &show->camera;
 }

@@ -1,5 +1,4 @@
-/* camera_from_device(): a V4L2 stream in mapped buffers. No control is ever written: probing for an
- * infrared emitter has left cameras dead. */
+/* camera_from_device(): a V4L2 stream in mapped buffers. It writes no control. */
 #include <errno.h>
 #include <fcntl.h>
 #include <libv4l2.h>
@@ -166,17 +165,17 @@ static void close_stream(struct camera *camera)
 /* libv4l2's conversions mishandle padding and deep grey, so they serve only the cameras that have
  * no format from formats.h. It can be told so only on opening, so the descriptor is then
  * closed and put back, under the number that the sandbox knows. */
-static bool find_mode(struct stream *stream, struct v4l2_pix_format *mode)
+static bool find_mode(struct stream *stream, struct camera_modes *modes)
 {
     if (v4l2_fd_open(stream->fd, V4L2_DISABLE_CONVERSION) < 0)
         return false;
-    if (mode_choose(stream->fd, mode))
+    if (modes_list(stream->fd, modes))
         return true;
     int copy = fcntl(stream->fd, F_DUPFD_CLOEXEC, 0);
     v4l2_close(stream->fd);
     stream->fd = dup3(copy, stream->fd, O_CLOEXEC);
     close(copy);
-    return v4l2_fd_open(stream->fd, 0) >= 0 && mode_choose(stream->fd, mode);
+    return v4l2_fd_open(stream->fd, 0) >= 0 && modes_list(stream->fd, modes);
 }
 
 /* Another program may have left a low rate. A camera that refuses the change still works. */
@@ -213,11 +212,14 @@ static bool map_buffers(struct stream *stream)
     return stream->buffer_count > 0;
 }
 
-static enum camera_status set_up(struct stream *stream, struct error *error)
+static enum camera_status set_up(struct stream *stream, struct camera_modes *modes,
+                                 struct error *error)
 {
-    struct v4l2_format format = {.type = V4L2_BUF_TYPE_VIDEO_CAPTURE};
-    if (!find_mode(stream, &format.fmt.pix))
+    if (!find_mode(stream, modes))
         return explain("offer a format that can be read", error);
+    struct camera_mode mode = modes->in_use;
+    struct v4l2_format format = {.type = V4L2_BUF_TYPE_VIDEO_CAPTURE,
+                                 .fmt.pix = {mode.width, mode.height, mode.format, V4L2_FIELD_ANY}};
     if (!ask(stream, VIDIOC_S_FMT, &format))
         return explain("set its format", error);
     if (!unpacker_init(&stream->unpacker, &format.fmt.pix, error))
@@ -228,12 +230,13 @@ static enum camera_status set_up(struct stream *stream, struct error *error)
     return start(stream) || recover(stream) ? CAMERA_OK : explain("start", error);
 }
 
-enum camera_status camera_from_device(int fd, struct camera **camera, struct error *error)
+enum camera_status camera_from_device(int fd, struct camera_modes *modes, struct camera **camera,
+                                      struct error *error)
 {
     struct stream *stream = allocate(1, sizeof *stream);
-    stream->camera = (struct camera){next_frame, close_stream};
+    stream->camera = (struct camera){.next = next_frame, .close = close_stream};
     stream->fd = fd;
-    enum camera_status status = set_up(stream, error);
+    enum camera_status status = set_up(stream, modes, error);
     *camera = status == CAMERA_OK ? &stream->camera : NULL;
     if (!*camera)
         close_stream(&stream->camera);

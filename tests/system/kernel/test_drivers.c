@@ -22,7 +22,8 @@ static enum camera_status open_camera(int node, struct camera **opened)
     struct device device;
     if (!device_describe(studio_path(node), &device, &error))
         fail_msg("%s", error.text);
-    return camera_from_device(device_open(&device, &error), opened, &error);
+    return camera_from_device(device_open(&device, &error), &(struct camera_modes){0}, opened,
+                              &error);
 }
 
 static void start(int node)

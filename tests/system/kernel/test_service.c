@@ -212,7 +212,9 @@ static void a_busy_camera_ends_the_attempt(void **state)
 {
     (void)state;
     struct camera *rival = NULL;
-    assert_int_equal(camera_from_device(studio_open(VIVID), &rival, &(struct error){0}), CAMERA_OK);
+    assert_int_equal(camera_from_device(studio_open(VIVID), &(struct camera_modes){0}, &rival,
+                                        &(struct error){0}),
+                     CAMERA_OK);
     assert_login_fails_in_time("in use by another program");
     rival->close(rival);
 }

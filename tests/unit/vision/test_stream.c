@@ -22,7 +22,9 @@ enum {
 
 static const double AMPLE_SECONDS = 30, BRIEF_SECONDS = 0.2;
 
+static struct webcam *webcam;
 static struct camera *camera;
+static struct camera_modes modes;
 static struct image card, black, frame;
 static struct error error;
 
@@ -38,11 +40,24 @@ static void unplug(void)
     camera = NULL;
 }
 
-static void start(struct webcam model)
+static int plug_in(struct webcam model)
 {
     unplug();
-    if (camera_from_device(webcam_plug_in(model), &camera, &error) != CAMERA_OK)
+    webcams_reset();
+    webcam = webcam_plug_in(model, NULL);
+    return webcam_open(webcam);
+}
+
+static void start_in(struct webcam model, struct camera_mode wanted)
+{
+    modes.in_use = wanted;
+    if (camera_from_device(plug_in(model), &modes, &camera, &error) != CAMERA_OK)
         fail_msg("%s", error.text);
+}
+
+static void start(struct webcam model)
+{
+    start_in(model, (struct camera_mode){0});
 }
 
 static enum camera_status look(double seconds)
@@ -59,9 +74,9 @@ static void assert_sees_card(void)
 
 static void fail_from_now(unsigned long request, int failure, int failures)
 {
-    webcam.failing_request = request;
-    webcam.failure = failure;
-    webcam.failures = failures;
+    webcam->failing_request = request;
+    webcam->failure = failure;
+    webcam->failures = failures;
 }
 
 static void every_format_is_read_with_and_without_padding(void **state)
@@ -76,7 +91,7 @@ static void every_format_is_read_with_and_without_padding(void **state)
         struct webcam model = offering(v4l2_fourcc(name[0], name[1], name[2], name[3]));
         model.padding = i % 2 ? 36 : 0;
         start(model);
-        webcam_shoot(&card);
+        webcam_shoot(webcam, &card);
         assert_sees_card();
         assert_int_equal(frame.channels, i / 2 < grey_count ? 1 : 3);
     }
@@ -86,7 +101,7 @@ static void a_rare_format_is_left_to_libv4l2(void **state)
 {
     (void)state;
     start(offering(V4L2_PIX_FMT_XRGB32));
-    webcam_shoot(&card);
+    webcam_shoot(webcam, &card);
     assert_sees_card();
 }
 
@@ -96,7 +111,7 @@ static int level_of(uint16_t word)
     static uint16_t words[WIDTH * HEIGHT];
     for (size_t i = 0; i < COUNT_OF(words); i++)
         words[i] = word;
-    webcam_send((struct bytes){(uint8_t *)words, sizeof words}, 0);
+    webcam_send(webcam, (struct bytes){(uint8_t *)words, sizeof words}, 0);
     assert_int_equal(look(AMPLE_SECONDS), CAMERA_OK);
     return frame.pixels[0];
 }
@@ -138,8 +153,8 @@ static void assert_last_mode_is_chosen(struct webcam model)
     while (last[1].format)
         last++;
     start(model);
-    assert_int_equal(webcam.mode.format, last->format);
-    assert_int_equal(webcam.mode.width, last->width);
+    assert_int_equal(webcam->mode.format, last->format);
+    assert_int_equal(webcam->mode.width, last->width);
 }
 
 static void the_mode_is_quick_in_colour_and_near_vga(void **state)
@@ -156,13 +171,33 @@ static void the_mode_is_quick_in_colour_and_near_vga(void **state)
         assert_last_mode_is_chosen(models[i]);
 }
 
+static void a_mode_can_be_asked_for_and_the_others_are_listed(void **state)
+{
+    (void)state;
+    const struct webcam model = {.modes = {{YUYV, 340, 340, 30},
+                                           {YUYV, 640, 480, 30},
+                                           {YUYV, 800, 600, 30},
+                                           {MJPEG, 1280, 720, 30}}};
+    const struct camera_mode listed[] = {
+        {YUYV, 640, 480}, {MJPEG, 1280, 720}, {YUYV, 800, 600}, {YUYV, 340, 340}};
+    start_in(model, listed[3]);
+    assert_int_equal(webcam->mode.width, 340);
+    assert_memory_equal(&modes.in_use, &listed[3], sizeof *listed);
+    assert_int_equal(modes.count, COUNT_OF(listed));
+    assert_memory_equal(modes.candidates, listed, sizeof listed);
+
+    start_in(model, (struct camera_mode){GREY, 340, 340});
+    assert_int_equal(webcam->mode.width, 640);
+    assert_memory_equal(&modes.in_use, &listed[0], sizeof *listed);
+}
+
 static void what_another_program_left_is_undone(void **state)
 {
     (void)state;
     struct webcam model = offering(YUYV);
     model.mode = (struct webcam_mode){MJPEG, 1920, 1080, 5};
     assert_last_mode_is_chosen(model);
-    assert_int_equal(webcam.mode.frames_per_second, 30);
+    assert_int_equal(webcam->mode.frames_per_second, 30);
 }
 
 static void the_newest_frame_is_taken(void **state)
@@ -170,9 +205,9 @@ static void the_newest_frame_is_taken(void **state)
     (void)state;
     start(offering(YUYV));
     for (int round = 0; round < 5; round++) {
-        webcam_shoot(&black);
-        webcam_shoot(&black);
-        webcam_shoot(&card);
+        webcam_shoot(webcam, &black);
+        webcam_shoot(webcam, &black);
+        webcam_shoot(webcam, &card);
         assert_sees_card();
     }
 }
@@ -182,8 +217,8 @@ static void a_queue_that_overflowed_is_too_old_to_use(void **state)
     (void)state;
     start(offering(YUYV));
     for (int i = 0; i < 10; i++)
-        webcam_shoot(&black);
-    webcam.upcoming = &card;
+        webcam_shoot(webcam, &black);
+    webcam->upcoming = &card;
     assert_sees_card();
 }
 
@@ -193,16 +228,16 @@ static void bad_and_short_frames_are_passed_over(void **state)
     static const uint32_t formats[] = {YUYV, V4L2_PIX_FMT_NV12, MJPEG};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         start(offering(formats[i]));
-        struct bytes spoilt = webcam_pack(&black);
-        webcam_shoot(&card);
-        webcam_send(spoilt, V4L2_BUF_FLAG_ERROR);
+        struct bytes spoilt = webcam_pack(webcam, &black);
+        webcam_shoot(webcam, &card);
+        webcam_send(webcam, spoilt, V4L2_BUF_FLAG_ERROR);
         assert_sees_card();
 
         spoilt.size -= 20;
-        webcam_send(spoilt, 0);
+        webcam_send(webcam, spoilt, 0);
         assert_int_equal(look(BRIEF_SECONDS), CAMERA_ENDED);
         assert_contains(error.text, "damaged");
-        webcam_shoot(&card);
+        webcam_shoot(webcam, &card);
         assert_sees_card();
         free(spoilt.data);
     }
@@ -220,7 +255,7 @@ static void a_camera_that_vanishes_says_so(void **state)
 {
     (void)state;
     start(offering(YUYV));
-    webcam_shoot(&card);
+    webcam_shoot(webcam, &card);
     fail_from_now(VIDIOC_QBUF, ENODEV, INT_MAX);
     assert_int_equal(look(AMPLE_SECONDS), CAMERA_FAILED);
     assert_contains(error.text, "disconnected");
@@ -232,7 +267,7 @@ static void eio_is_survived_once(void **state)
     (void)state;
     start(offering(YUYV));
     fail_from_now(VIDIOC_DQBUF, EIO, 1);
-    webcam.upcoming = &card;
+    webcam->upcoming = &card;
     assert_sees_card();
     fail_from_now(VIDIOC_DQBUF, EIO, INT_MAX);
     assert_int_equal(look(AMPLE_SECONDS), CAMERA_FAILED);
@@ -241,11 +276,10 @@ static void eio_is_survived_once(void **state)
 
 static void assert_does_not_start(struct webcam model, enum camera_status status, const char *why)
 {
-    unplug();
-    int fd = webcam_plug_in(model);
-    assert_int_equal(camera_from_device(fd, &camera, &error), status);
+    int fd = plug_in(model);
+    assert_int_equal(camera_from_device(fd, &modes, &camera, &error), status);
     assert_contains(error.text, why);
-    assert_false(webcam.streaming);
+    assert_false(webcam->streaming);
     assert_int_equal(fcntl(fd, F_GETFD), -1);
 }
 
@@ -272,12 +306,12 @@ static void closing_turns_the_light_off_and_no_control_was_touched(void **state)
 {
     (void)state;
     start(offering(GREY));
-    webcam_shoot(&black);
+    webcam_shoot(webcam, &black);
     assert_int_equal(look(AMPLE_SECONDS), CAMERA_OK);
-    assert_true(webcam.streaming);
+    assert_true(webcam->streaming);
     unplug();
-    assert_false(webcam.streaming);
-    assert_int_equal(webcam.unexpected_requests, 0);
+    assert_false(webcam->streaming);
+    assert_int_equal(webcam->controls.write_count, 0);
 }
 
 int main(void)
@@ -289,6 +323,7 @@ int main(void)
         cmocka_unit_test(dark_frames_in_full_y16_stay_dark),
         cmocka_unit_test(the_range_of_luma_follows_the_driver),
         cmocka_unit_test(the_mode_is_quick_in_colour_and_near_vga),
+        cmocka_unit_test(a_mode_can_be_asked_for_and_the_others_are_listed),
         cmocka_unit_test(what_another_program_left_is_undone),
         cmocka_unit_test(the_newest_frame_is_taken),
         cmocka_unit_test(a_queue_that_overflowed_is_too_old_to_use),

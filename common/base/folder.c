@@ -7,33 +7,52 @@
 
 #include "common/base/memory.h"
 
-/* The last four cannot be decoded, but they are photos, and their owner should hear why not. */
-static const char *const extensions[] = {".jpg", ".jpeg", ".jpe",  ".jfif", ".png",  ".pgm",
-                                         ".ppm", ".pnm",  ".heic", ".heif", ".avif", ".webp"};
+static const char *const extensions[] = {".jpg",  ".jpeg", ".jpe",  ".jfif", ".png", ".pgm",
+                                         ".ppm",  ".pnm",  ".heic", ".heif", ".hif", ".avif",
+                                         ".webp", ".tif",  ".tiff", ".bmp"};
 
-static int is_named_as_photo(const struct dirent *entry)
+static int is_visible(const struct dirent *entry)
 {
-    const char *extension = strrchr(entry->d_name, '.');
-    if (!extension || entry->d_name[0] == '.')
-        return false;
-    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+    return entry->d_name[0] != '.';
+}
+
+static bool is_named_as_photo(const char *name)
+{
+    const char *extension = strrchr(name, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(extensions); i++)
         if (strcasecmp(extension, extensions[i]) == 0)
             return true;
     return false;
 }
 
+static void append(char ***paths, size_t *count, const char *path)
+{
+    *paths = reallocate(*paths, *count + 1, sizeof **paths);
+    (*paths)[(*count)++] = formatted("%s", path);
+}
+
+static void free_all(char **paths, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        free(paths[i]);
+    free(paths);
+}
+
 bool photo_paths_add_folder(struct photo_paths *photos, const char *folder, struct error *error)
 {
     struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_named_as_photo, versionsort);
+    int count = scandir(folder, &entries, is_visible, versionsort);
     if (count < 0)
         return FAIL(error, "%s: %m", folder);
     const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
     for (int i = 0; i < count; i++) {
         char *path = formatted("%s%s%s", folder, separator, entries[i]->d_name);
         struct stat status;
-        if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        if (is_named_as_photo(entries[i]->d_name) && stat(path, &status) == 0 &&
+            S_ISREG(status.st_mode))
             photo_paths_add(photos, path);
+        else
+            append(&photos->passed_over, &photos->passed_over_count, path);
         free(path);
         free(entries[i]);
     }
@@ -43,14 +62,12 @@ bool photo_paths_add_folder(struct photo_paths *photos, const char *folder, stru
 
 void photo_paths_add(struct photo_paths *photos, const char *path)
 {
-    photos->paths = reallocate(photos->paths, photos->count + 1, sizeof *photos->paths);
-    photos->paths[photos->count++] = formatted("%s", path);
+    append(&photos->paths, &photos->count, path);
 }
 
 void photo_paths_free(struct photo_paths *photos)
 {
-    for (size_t i = 0; i < photos->count; i++)
-        free(photos->paths[i]);
-    free(photos->paths);
+    free_all(photos->paths, photos->count);
+    free_all(photos->passed_over, photos->passed_over_count);
     *photos = (struct photo_paths){0};
 }

@@ -5,10 +5,12 @@
 #include <unistd.h>
 
 #include "common/base/deadline.h"
+#include "common/base/file.h"
 #include "common/wire/packet.h"
 #include "enrolld/worker/preview.h"
 #include "enrolld/worker/protocol.h"
 #include "enrolld/worker/sandbox.h"
+#include "vision/image/codec.h"
 
 /* The service ends us at the deadline; waiting a little longer leaves the verdict to it. */
 static const double grace_seconds = 1;
@@ -52,6 +54,9 @@ static bool open_finders(struct worker *worker, struct greeting *greeting)
 static bool get_ready(struct worker *worker, struct greeting *greeting)
 {
     const struct setup *setup = &worker->setup;
+    bool photos = !setup->options.video;
+    if (photos)
+        image_formats_load(file_program_folder());
     if (!open_finders(worker, greeting) ||
         !sandbox_drop_privileges(setup->uid, setup->gid, setup->deadline - clock_now(),
                                  &greeting->error))
@@ -60,14 +65,16 @@ static bool get_ready(struct worker *worker, struct greeting *greeting)
     int fd = take_passed(&worker->passed);
     greeting->modes.in_use = setup->mode;
     if (fd < 0)
-        worker->camera = camera_from_photos(take_passed, &worker->passed);
+        worker->camera = camera_from_photos(take_passed, &worker->passed,
+                                            photos ? IMAGE_PHOTO_SIDE : IMAGE_FRAME_SIDE);
     else if (setup->from_helper)
         worker->camera = camera_from_feed(fd);
     else
         greeting->status =
             camera_from_device(fd, &greeting->modes, &worker->camera, &greeting->error);
     if (greeting->status != CAMERA_OK ||
-        !sandbox_seal(setup->from_helper ? -1 : fd, &greeting->error))
+        !(photos ? sandbox_seal_for_photos(&greeting->error)
+                 : sandbox_seal(setup->from_helper ? -1 : fd, &greeting->error)))
         return false;
 
     for (int matcher = 0; fd >= 0 && matcher < MATCHER_COUNT; matcher++)

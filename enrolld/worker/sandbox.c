@@ -4,6 +4,8 @@
 #include <grp.h>
 #include <linux/capability.h>
 #include <linux/videodev2.h>
+#include <malloc.h>
+#include <sched.h>
 #include <seccomp.h>
 #include <signal.h>
 #include <string.h>
@@ -18,7 +20,7 @@
 #ifdef __SANITIZE_ADDRESS__
 #define ADDRESS_SPACE_MAX RLIM_INFINITY /* its shadow memory takes terabytes */
 #else
-#define ADDRESS_SPACE_MAX (1280UL << 20) /* OpenBLAS's buffers and the largest photo */
+#define ADDRESS_SPACE_MAX (1280UL << 20) /* the largest photo */
 #endif
 
 /* Anything that is not in these tables kills the worker. */
@@ -31,14 +33,12 @@ static const int allowed_calls[] = {
     SCMP_SYS(read),
     SCMP_SYS(pread64),
     SCMP_SYS(lseek),
-
     SCMP_SYS(close),
     /* Memory. mmap has a rule of its own. */
     SCMP_SYS(brk),
     SCMP_SYS(munmap),
     SCMP_SYS(mremap),
     SCMP_SYS(madvise),
-    SCMP_SYS(mbind),
     /* The C library's own needs. */
     SCMP_SYS(clock_gettime),
     SCMP_SYS(futex),
@@ -58,6 +58,19 @@ static const int refused_calls[] = {
     SCMP_SYS(openat), SCMP_SYS(fstat),  SCMP_SYS(newfstatat), SCMP_SYS(statx),
     SCMP_SYS(write),  SCMP_SYS(writev), SCMP_SYS(sysinfo),
 };
+
+/* The decoders of HEIC and AVIF cannot work without threads. These two tables, and the rules for
+ * clone and mprotect, hold only for a worker that reads photos, never for a login's. */
+static const int allowed_thread_calls[] = {
+    SCMP_SYS(exit),   SCMP_SYS(set_robust_list), SCMP_SYS(rseq),
+    SCMP_SYS(gettid), SCMP_SYS(rt_sigaction),    SCMP_SYS(sched_yield),
+};
+static const int refused_thread_calls[] = {
+    SCMP_SYS(prctl),
+    SCMP_SYS(sched_getaffinity),
+};
+
+enum { THREADS_MAX = 4096 }; /* the kernel counts all those of the worker's account */
 
 static bool limit(int resource, rlim_t most)
 {
@@ -92,18 +105,31 @@ bool sandbox_drop_privileges(uid_t uid, gid_t gid, double seconds, struct error 
                     prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && drop_capabilities() &&
                     limit(RLIMIT_AS, ADDRESS_SPACE_MAX) &&
                     limit(RLIMIT_CPU, (rlim_t)(seconds > 0 ? seconds : 0) + 2) &&
-                    limit(RLIMIT_CORE, 0) && limit(RLIMIT_NPROC, 0) && limit(RLIMIT_NOFILE, 32);
+                    limit(RLIMIT_CORE, 0) && limit(RLIMIT_NOFILE, 32);
     return confined || FAIL(error, "the worker cannot limit itself: %m");
+}
+
+static int add_calls(scmp_filter_ctx filter, uint32_t action, const int *calls, size_t count)
+{
+    int result = 0;
+    for (size_t i = 0; !result && i < count; i++)
+        result = seccomp_rule_add(filter, action, calls[i], 0);
+    return result;
+}
+
+static int allow_unless_executable(scmp_filter_ctx filter, int call)
+{
+    return seccomp_rule_add(filter, SCMP_ACT_ALLOW, call, 1,
+                            SCMP_A2(SCMP_CMP_MASKED_EQ, PROT_EXEC, 0));
 }
 
 static int add_rules(scmp_filter_ctx filter, int camera)
 {
-    int result = seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(mmap), 1,
-                                  SCMP_A2(SCMP_CMP_MASKED_EQ, PROT_EXEC, 0));
-    for (size_t i = 0; !result && i < COUNT_OF(allowed_calls); i++)
-        result = seccomp_rule_add(filter, SCMP_ACT_ALLOW, allowed_calls[i], 0);
-    for (size_t i = 0; !result && i < COUNT_OF(refused_calls); i++)
-        result = seccomp_rule_add(filter, SCMP_ACT_ERRNO(EACCES), refused_calls[i], 0);
+    int result = allow_unless_executable(filter, SCMP_SYS(mmap));
+    if (!result)
+        result = add_calls(filter, SCMP_ACT_ALLOW, allowed_calls, COUNT_OF(allowed_calls));
+    if (!result)
+        result = add_calls(filter, SCMP_ACT_ERRNO(EACCES), refused_calls, COUNT_OF(refused_calls));
     for (size_t i = 0; !result && camera >= 0 && i < COUNT_OF(allowed_ioctls); i++)
         result = seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(ioctl), 2,
                                   SCMP_A0(SCMP_CMP_MASKED_EQ, UINT32_MAX, (scmp_datum_t)camera),
@@ -111,12 +137,45 @@ static int add_rules(scmp_filter_ctx filter, int camera)
     return result;
 }
 
-bool sandbox_seal(int camera, struct error *error)
+static int add_thread_rules(scmp_filter_ctx filter)
 {
+    int result = seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(clone), 1,
+                                  SCMP_A0(SCMP_CMP_MASKED_EQ, CLONE_THREAD, CLONE_THREAD));
+    /* A filter cannot read clone3's flags. Told that it is absent, the C library uses clone. */
+    if (!result)
+        result = seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), SCMP_SYS(clone3), 0);
+    if (!result)
+        result = allow_unless_executable(filter, SCMP_SYS(mprotect));
+    if (!result)
+        result =
+            add_calls(filter, SCMP_ACT_ALLOW, allowed_thread_calls, COUNT_OF(allowed_thread_calls));
+    if (!result)
+        result = add_calls(filter, SCMP_ACT_ERRNO(ENOSYS), refused_thread_calls,
+                           COUNT_OF(refused_thread_calls));
+    return result;
+}
+
+static bool seal(int camera, bool threads, struct error *error)
+{
+    if (!limit(RLIMIT_NPROC, threads ? THREADS_MAX : 0))
+        return FAIL(error, "the worker cannot limit itself: %m");
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_KILL_PROCESS);
     int result = filter ? add_rules(filter, camera) : -ENOSYS;
+    if (!result && threads)
+        result = add_thread_rules(filter);
     if (!result)
         result = seccomp_load(filter);
     seccomp_release(filter);
     return !result || FAIL(error, "the worker cannot seal its sandbox: %s", strerror(-result));
+}
+
+bool sandbox_seal(int camera, struct error *error)
+{
+    return seal(camera, false, error);
+}
+
+bool sandbox_seal_for_photos(struct error *error)
+{
+    mallopt(M_ARENA_MAX, 1); /* or each thread would reserve 64 MB of the address space */
+    return seal(-1, true, error);
 }

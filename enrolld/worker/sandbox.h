@@ -12,3 +12,6 @@ bool sandbox_drop_privileges(uid_t uid, gid_t gid, double seconds, struct error 
 
 /* Leaves only the system calls that reading frames needs. `camera` is its descriptor, or -1. */
 bool sandbox_seal(int camera, struct error *error);
+
+/* The same without a camera, but with threads, which the decoders of some photos need. */
+bool sandbox_seal_for_photos(struct error *error);

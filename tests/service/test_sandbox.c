@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <linux/uvcvideo.h>
 #include <linux/videodev2.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -16,6 +17,8 @@
 
 enum { CAMERA = 20, NOBODY = 65534, REACHED = 0, REFUSED = 1, NOT_SEALED = 2, KILLED = 3 };
 
+static bool for_photos;
+
 /* Makes one system call in the sandbox, with /dev/null standing in for the camera. */
 static int fate_of(long number, long first, long second, long third, long fourth)
 {
@@ -23,7 +26,8 @@ static int fate_of(long number, long first, long second, long third, long fourth
     if (child == 0) {
         struct error error;
         dup2(open("/dev/null", O_RDWR), CAMERA);
-        if (!sandbox_drop_privileges(NOBODY, NOBODY, 5, &error) || !sandbox_seal(CAMERA, &error))
+        if (!sandbox_drop_privileges(NOBODY, NOBODY, 5, &error) ||
+            !(for_photos ? sandbox_seal_for_photos(&error) : sandbox_seal(CAMERA, &error)))
             _exit(NOT_SEALED);
         bool refused =
             syscall(number, first, second, third, fourth, -1L, 0L) < 0 && errno == EACCES;
@@ -63,12 +67,27 @@ static void anything_else_kills_it(void **state)
     assert_int_equal(fate_of(SYS_ioctl, CAMERA + 1, (long)VIDIOC_DQBUF, 0, 0), KILLED);
 }
 
+static void one_that_reads_photos_gains_threads_and_nothing_else(void **state)
+{
+    for_photos = true;
+    it_has_no_file_system(state);
+    /* The kernel refuses a thread that shares no memory, but the call gets there. */
+    assert_int_equal(fate_of(SYS_clone, CLONE_THREAD, 0, 0, 0), REACHED);
+    assert_int_equal(fate_of(SYS_clone, SIGCHLD, 0, 0, 0), KILLED);
+    assert_int_equal(fate_of(SYS_mprotect, 0, 4096, PROT_EXEC, 0), KILLED);
+    assert_int_equal(fate_of(SYS_execve, 0, 0, 0, 0), KILLED);
+    assert_int_equal(fate_of(SYS_socket, INT32_MAX, 0, 0, 0), KILLED);
+    assert_int_equal(fate_of(SYS_ioctl, CAMERA, (long)VIDIOC_DQBUF, 0, 0), KILLED);
+    for_photos = false;
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_can_take_frames_and_memory),
         cmocka_unit_test(it_has_no_file_system),
         cmocka_unit_test(anything_else_kills_it),
+        cmocka_unit_test(one_that_reads_photos_gains_threads_and_nothing_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -42,5 +42,5 @@ enum camera_status camera_from_device(int fd, struct camera_modes *modes, struct
 struct camera *camera_from_feed(int socket);
 
 /* Each frame is read from the descriptor that `next_photo` returns, which is then closed.
- * It returns -1 when there are no more. */
-struct camera *camera_from_photos(int (*next_photo)(void *context), void *context);
+ * It returns -1 when there are no more. `enough_side` is as for image_decode(). */
+struct camera *camera_from_photos(int (*next_photo)(void *context), void *context, int enough_side);

@@ -11,6 +11,7 @@ struct slide_show {
     struct camera camera;
     int (*next_photo)(void *context);
     void *context;
+    int enough_side;
 };
 
 static enum camera_status next_slide(struct camera *camera, double deadline, struct image *frame,
@@ -27,7 +28,7 @@ static enum camera_status next_slide(struct camera *camera, double deadline, str
         error_set(error, "there are no more photos");
         return CAMERA_ENDED;
     }
-    bool decoded = image_read(fd, IMAGE_FRAME_SIDE, frame, error);
+    bool decoded = image_read(fd, show->enough_side, frame, error);
     close(fd);
     return decoded ? CAMERA_OK : CAMERA_BAD_PHOTO;
 }
@@ -37,9 +38,9 @@ static void close_show(struct camera *camera)
     free(camera);
 }
 
-struct camera *camera_from_photos(int (*next_photo)(void *context), void *context)
+struct camera *camera_from_photos(int (*next_photo)(void *context), void *context, int enough_side)
 {
     struct slide_show *show = allocate(1, sizeof *show);
-    *show = (struct slide_show){{next_slide, close_show}, next_photo, context};
+    *show = (struct slide_show){{next_slide, close_show}, next_photo, context, enough_side};
     return &show->camera;
 }

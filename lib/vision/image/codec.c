@@ -1,58 +1,110 @@
 #include "vision/image/codec.h"
 
+#include <dlfcn.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "common/base/file.h"
+#include "common/base/folder.h"
 #include "common/base/memory.h"
 #include "vision/image/decoders.h"
 
-/* Formats that are recognised only to be named in the refusal. */
-static const struct {
+#define PLUGIN "wmlrc-formats.so"
+
+enum { UNSUPPORTED = FORMAT_COUNT };
+
+/* The first that fits counts. Unsupported formats are known only to be named in the refusal. */
+static const struct signature {
     size_t offset;
     const char *magic, *name;
-} foreign_formats[] = {
-    {4, "ftyphei", "HEIC"},     {4, "ftypmif1", "HEIC"},  {4, "ftypavi", "AVIF"},
-    {4, "ftyp", "MP4 video"},   {8, "WEBP", "WebP"},      {4, "JXL ", "JPEG XL"},
-    {0, "\xff\x0a", "JPEG XL"}, {4, "jP  ", "JPEG 2000"}, {0, "GIF8", "GIF"},
-    {0, "II*", "TIFF"},         {0, "MM", "TIFF"},        {0, "BM", "BMP"},
-    {0, "%PDF", "PDF"},         {0, "P1", "PBM"},         {0, "P4", "PBM"},
+    int format;
+} signatures[] = {
+    {0, "\xff\xd8", "JPEG", FORMAT_JPEG},  {0, "\x89PNG", "PNG", FORMAT_PNG},
+    {0, "P2", "PGM", FORMAT_PNM},          {0, "P5", "PGM", FORMAT_PNM},
+    {0, "P3", "PPM", FORMAT_PNM},          {0, "P6", "PPM", FORMAT_PNM},
+    {8, "WEBP", "WebP", FORMAT_WEBP},      {4, "ftyphe", "HEIC", FORMAT_HEIF},
+    {4, "ftypmif", "HEIC", FORMAT_HEIF},   {4, "ftypmsf", "HEIC", FORMAT_HEIF},
+    {4, "ftypavi", "AVIF", FORMAT_HEIF},   {0, "II*", "TIFF", FORMAT_TIFF},
+    {0, "II+", "TIFF", FORMAT_TIFF},       {0, "MM", "TIFF", FORMAT_TIFF},
+    {0, "BM", "BMP", FORMAT_BMP},          {4, "ftyp", "MP4 video", UNSUPPORTED},
+    {4, "JXL ", "JPEG XL", UNSUPPORTED},   {0, "\xff\x0a", "JPEG XL", UNSUPPORTED},
+    {4, "jP  ", "JPEG 2000", UNSUPPORTED}, {0, "GIF8", "GIF", UNSUPPORTED},
+    {0, "%PDF", "PDF", UNSUPPORTED},       {0, "P1", "PBM", UNSUPPORTED},
+    {0, "P4", "PBM", UNSUPPORTED},
 };
 
-static bool has_magic(const uint8_t *bytes, size_t size, size_t offset, const char *magic)
+static decoder *decoders[FORMAT_COUNT] = {
+    [FORMAT_JPEG] = decode_jpeg, [FORMAT_PNG] = decode_png, [FORMAT_PNM] = decode_pnm};
+
+static struct {
+    pthread_once_t once;
+    const char *folder;
+    struct error error;
+} plugin = {.once = PTHREAD_ONCE_INIT, .folder = WMLRC_PKGLIBDIR};
+
+static void load_plugin(void)
 {
-    return size >= offset + strlen(magic) && memcmp(bytes + offset, magic, strlen(magic)) == 0;
+    char *path = formatted("%s/" PLUGIN, plugin.folder);
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    __typeof__(wmlrc_formats) *start = library ? dlsym(library, "wmlrc_formats") : NULL;
+    if (start)
+        start(decoders);
+    else
+        error_set(&plugin.error, "%s", dlerror());
+    free(path);
 }
 
-static bool decode_by_content(const uint8_t *bytes, size_t size, int enough_side,
-                              struct image *image, struct error *error)
+void image_formats_load(const char *folder)
 {
-    if (size == 0)
+    plugin.folder = folder;
+    pthread_once(&plugin.once, load_plugin);
+}
+
+static bool fits(const struct signature *signature, const struct decoding *decoding)
+{
+    size_t length = strlen(signature->magic);
+    return decoding->size >= signature->offset + length &&
+           memcmp(decoding->bytes + signature->offset, signature->magic, length) == 0;
+}
+
+static bool decode_as(const struct signature *signature, struct decoding *decoding,
+                      struct error *error)
+{
+    if (signature->format == UNSUPPORTED)
+        return FAIL(error, "%s is not supported; save the picture as JPEG or PNG", signature->name);
+    if (signature->format >= FORMAT_WEBP)
+        pthread_once(&plugin.once, load_plugin);
+    if (!decoders[signature->format])
+        return FAIL(error, "%s cannot be read without the plugin: %s", signature->name,
+                    plugin.error.text);
+    return decoders[signature->format](decoding, error);
+}
+
+static bool decode_by_content(struct decoding *decoding, struct error *error)
+{
+    if (decoding->size == 0)
         return FAIL(error, "the file is empty");
-    if (has_magic(bytes, size, 0, "\xff\xd8"))
-        return decode_jpeg(bytes, size, enough_side, image, error);
-    if (has_magic(bytes, size, 0, "\x89PNG"))
-        return decode_png(bytes, size, image, error);
-    if (size >= 2 && bytes[0] == 'P' && bytes[1] && strchr("2356", bytes[1]))
-        return decode_pnm(bytes, size, image, error);
-    for (size_t i = 0; i < COUNT_OF(foreign_formats); i++)
-        if (has_magic(bytes, size, foreign_formats[i].offset, foreign_formats[i].magic))
-            return FAIL(error, "%s is not supported; save the picture as JPEG or PNG",
-                        foreign_formats[i].name);
-    return FAIL(error, "not a JPEG, PNG, PGM or PPM picture");
+    for (size_t i = 0; i < COUNT_OF(signatures); i++)
+        if (fits(&signatures[i], decoding))
+            return decode_as(&signatures[i], decoding, error);
+    return FAIL(error, "not a " PHOTO_FORMATS " picture");
 }
 
-bool decoder_accepts_size(uint32_t width, uint32_t height, struct error *error)
+static void stand_upright(struct image *image, int orientation)
 {
-    if (width == 0 || height == 0)
-        return FAIL(error, "the picture has no pixels");
-    if (width > IMAGE_SIDE_MAX || height > IMAGE_SIDE_MAX ||
-        width * height > IMAGE_MEGAPIXELS_MAX * 1000000U)
-        return FAIL(error,
-                    "%ux%u is past the limit of %d megapixels and %d pixels a side; scale it down",
-                    width, height, IMAGE_MEGAPIXELS_MAX, IMAGE_SIDE_MAX);
-    return true;
+    static const struct {
+        int turns;
+        bool then_mirror;
+    } remedies[] = {[2] = {0, true},  [3] = {2, false}, [4] = {2, true}, [5] = {1, true},
+                    [6] = {1, false}, [7] = {3, true},  [8] = {3, false}};
+    if ((size_t)orientation >= COUNT_OF(remedies))
+        return;
+    if (remedies[orientation].turns)
+        image_replace(image, image_turn(image, remedies[orientation].turns));
+    if (remedies[orientation].then_mirror)
+        image_replace(image, image_mirror(image));
 }
 
 static void shrink(struct image *image, int enough_side)
@@ -67,12 +119,15 @@ static void shrink(struct image *image, int enough_side)
 bool image_decode(const uint8_t *bytes, size_t size, int enough_side, struct image *image,
                   struct error *error)
 {
-    *image = (struct image){0};
-    bool decoded = decode_by_content(bytes, size, enough_side, image, error);
-    if (decoded)
+    struct decoding decoding = {.bytes = bytes, .size = size, .enough_side = enough_side};
+    bool decoded = decode_by_content(&decoding, error);
+    *image = decoding.image;
+    if (decoded) {
         shrink(image, enough_side);
-    else
+        stand_upright(image, decoding.orientation);
+    } else {
         image_free(image);
+    }
     return decoded;
 }
 

@@ -1,4 +1,5 @@
-/* Picture files: JPEG, PNG, PGM and PPM, told apart by their content. */
+/* Picture files: JPEG, PNG, PGM, PPM and, through a plugin, WebP, HEIC, AVIF, TIFF and BMP. They
+ * are told apart by their content. */
 #pragma once
 
 #include <stddef.h>
@@ -6,14 +7,26 @@
 #include "common/base/error.h"
 #include "vision/image/image.h"
 
+/* Values for `enough_side`. */
 enum {
     IMAGE_FULL_SIZE = 0,
-    IMAGE_FRAME_SIDE = 960, /* an `enough_side` that loses nothing a matcher would use */
+    IMAGE_FRAME_SIDE = 960,  /* loses nothing of a face at the keyboard */
+    IMAGE_PHOTO_SIDE = 3000, /* for a photo, in which the face may be small */
 };
 
 /* Larger pictures are refused before they are decoded. Within these limits, decoding down to
- * IMAGE_FRAME_SIDE takes less than 700 MB of address space. */
-enum { IMAGE_MEGAPIXELS_MAX = 128, IMAGE_SIDE_MAX = 32768, IMAGE_FILE_BYTES_MAX = 256000000 };
+ * IMAGE_PHOTO_SIDE fits the worker's address space. */
+enum {
+    IMAGE_MEGAPIXELS_MAX = 128,
+    IMAGE_PLUGIN_MEGAPIXELS_MAX = 70,
+    IMAGE_SIDE_MAX = 32768,
+    IMAGE_FILE_BYTES_MAX = 256000000,
+};
+
+/* Loads the plugin from `folder`; call it before a sandbox is sealed or a thread is started. If
+ * it is not called, the installed plugin is loaded when a picture needs it. A failure is reported
+ * only to the pictures that need it. */
+void image_formats_load(const char *folder);
 
 /* Decodes a picture, upright by its EXIF tag. A large one may come out smaller, but not with its
  * longer side under `enough_side`. What is transparent comes out white. The caller frees the

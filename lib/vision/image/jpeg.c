@@ -5,7 +5,6 @@
 
 #include <jerror.h>
 #include <jpeglib.h>
-#include <libexif/exif-data.h>
 
 #include "vision/image/decoders.h"
 
@@ -16,7 +15,7 @@ enum {
     EXIF_MARKER = JPEG_APP0 + 1,
 };
 
-struct decoder {
+struct reader {
     struct jpeg_decompress_struct jpeg;
     struct jpeg_error_mgr errors;
     struct jpeg_progress_mgr progress;
@@ -27,16 +26,16 @@ struct decoder {
 
 static void give_up(j_common_ptr jpeg)
 {
-    struct decoder *decoder = jpeg->client_data;
+    struct reader *reader = jpeg->client_data;
     char cause[JMSG_LENGTH_MAX];
     jpeg->err->format_message(jpeg, cause);
-    if (decoder->ran_out)
-        error_set(decoder->error, CUT_SHORT);
+    if (reader->ran_out)
+        error_set(reader->error, CUT_SHORT);
     else if (jpeg->err->msg_code == JERR_NO_BACKING_STORE)
-        error_set(decoder->error, "too large for a progressive JPEG; scale it down");
+        error_set(reader->error, "too large for a progressive JPEG; scale it down");
     else
-        error_set(decoder->error, "cannot read this JPEG: %s", cause);
-    longjmp(decoder->escape, 1);
+        error_set(reader->error, "cannot read this JPEG: %s", cause);
+    longjmp(reader->escape, 1);
 }
 
 /* libjpeg only warns when it invents pixels. A plain picture that lacks just its end marker is
@@ -44,22 +43,22 @@ static void give_up(j_common_ptr jpeg)
 static void weigh_warning(j_common_ptr jpeg, int level)
 {
     (void)level;
-    struct decoder *decoder = jpeg->client_data;
+    struct reader *reader = jpeg->client_data;
     int code = jpeg->err->msg_code;
-    decoder->ran_out |= code == JWRN_JPEG_EOF;
-    bool plain = !decoder->jpeg.progressive_mode && !decoder->jpeg.arith_code &&
-                 decoder->jpeg.comps_in_scan == decoder->jpeg.num_components;
+    reader->ran_out |= code == JWRN_JPEG_EOF;
+    bool plain = !reader->jpeg.progressive_mode && !reader->jpeg.arith_code &&
+                 reader->jpeg.comps_in_scan == reader->jpeg.num_components;
     if (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC ||
-        (decoder->ran_out && !plain))
+        (reader->ran_out && !plain))
         give_up(jpeg);
 }
 
 static void limit_scans(j_common_ptr jpeg)
 {
-    struct decoder *decoder = jpeg->client_data;
-    if (decoder->jpeg.input_scan_number > SCANS_MAX) {
-        error_set(decoder->error, "the JPEG has more than %d scans; save it again", SCANS_MAX);
-        longjmp(decoder->escape, 1);
+    struct reader *reader = jpeg->client_data;
+    if (reader->jpeg.input_scan_number > SCANS_MAX) {
+        error_set(reader->error, "the JPEG has more than %d scans; save it again", SCANS_MAX);
+        longjmp(reader->escape, 1);
     }
 }
 
@@ -70,30 +69,7 @@ static int read_orientation(jpeg_saved_marker_ptr marker)
     while (marker && (marker->data_length < sizeof signature ||
                       memcmp(marker->data, signature, sizeof signature) != 0))
         marker = marker->next;
-    ExifData *exif = marker ? exif_data_new_from_data(marker->data, marker->data_length) : NULL;
-    if (!exif)
-        return 0;
-    ExifEntry *entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
-    int orientation = 0;
-    if (entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= sizeof(ExifShort))
-        orientation = exif_get_short(entry->data, exif_data_get_byte_order(exif));
-    exif_data_unref(exif);
-    return orientation;
-}
-
-static void stand_upright(struct image *image, int orientation)
-{
-    static const struct {
-        int turns;
-        bool then_mirror;
-    } remedies[] = {[2] = {0, true},  [3] = {2, false}, [4] = {2, true}, [5] = {1, true},
-                    [6] = {1, false}, [7] = {3, true},  [8] = {3, false}};
-    if ((size_t)orientation >= sizeof remedies / sizeof *remedies)
-        return;
-    if (remedies[orientation].turns)
-        image_replace(image, image_turn(image, remedies[orientation].turns));
-    if (remedies[orientation].then_mirror)
-        image_replace(image, image_mirror(image));
+    return marker ? decoder_exif_orientation(marker->data, marker->data_length) : 0;
 }
 
 /* Adobe's programs store the inks inverted. */
@@ -118,52 +94,49 @@ static void read_rows(struct jpeg_decompress_struct *jpeg, struct image *image)
     }
 }
 
-static bool run_decoder(struct decoder *decoder, const uint8_t *bytes, size_t size, int enough_side,
-                        struct image *image)
+static bool run_reader(struct reader *reader, struct decoding *decoding)
 {
-    struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
+    struct jpeg_decompress_struct *jpeg = &reader->jpeg;
     jpeg_create_decompress(jpeg);
-    jpeg->progress = &decoder->progress;
+    jpeg->progress = &reader->progress;
     jpeg->mem->max_memory_to_use = PROGRESSIVE_BYTES_MAX;
-    jpeg_mem_src(jpeg, bytes, size);
+    jpeg_mem_src(jpeg, decoding->bytes, decoding->size);
     jpeg_save_markers(jpeg, EXIF_MARKER, UINT16_MAX);
     jpeg_read_header(jpeg, TRUE);
-    if (!decoder_accepts_size(jpeg->image_width, jpeg->image_height, decoder->error))
+    if (!decoder_accepts_size(jpeg->image_width, jpeg->image_height, reader->error))
         return false;
 
     unsigned longer =
         jpeg->image_width > jpeg->image_height ? jpeg->image_width : jpeg->image_height;
-    while (enough_side > 0 && jpeg->scale_denom < SCALE_DENOMINATOR_MAX &&
-           longer / (2 * jpeg->scale_denom) >= (unsigned)enough_side)
+    while (decoding->enough_side > 0 && jpeg->scale_denom < SCALE_DENOMINATOR_MAX &&
+           longer / (2 * jpeg->scale_denom) >= (unsigned)decoding->enough_side)
         jpeg->scale_denom *= 2;
     if (jpeg->out_color_space != JCS_GRAYSCALE && jpeg->out_color_space != JCS_CMYK)
         jpeg->out_color_space = JCS_RGB;
     jpeg_start_decompress(jpeg);
-    *image = image_new((int)jpeg->output_width, (int)jpeg->output_height,
-                       jpeg->output_components == 1 ? 1 : 3);
-    read_rows(jpeg, image);
-    stand_upright(image, read_orientation(jpeg->marker_list));
+    decoding->image = image_new((int)jpeg->output_width, (int)jpeg->output_height,
+                                jpeg->output_components == 1 ? 1 : 3);
+    read_rows(jpeg, &decoding->image);
+    decoding->orientation = read_orientation(jpeg->marker_list);
     return true;
 }
 
 /* Apart from its caller, so that longjmp() finds no local variable changed. */
-static bool try_decoder(struct decoder *decoder, const uint8_t *bytes, size_t size, int enough_side,
-                        struct image *image)
+static bool try_reader(struct reader *reader, struct decoding *decoding)
 {
-    if (setjmp(decoder->escape))
+    if (setjmp(reader->escape))
         return false;
-    return run_decoder(decoder, bytes, size, enough_side, image);
+    return run_reader(reader, decoding);
 }
 
-bool decode_jpeg(const uint8_t *bytes, size_t size, int enough_side, struct image *image,
-                 struct error *error)
+bool decode_jpeg(struct decoding *decoding, struct error *error)
 {
-    struct decoder decoder = {.progress.progress_monitor = limit_scans, .error = error};
-    decoder.jpeg.client_data = &decoder;
-    decoder.jpeg.err = jpeg_std_error(&decoder.errors);
-    decoder.errors.error_exit = give_up;
-    decoder.errors.emit_message = weigh_warning;
-    bool decoded = try_decoder(&decoder, bytes, size, enough_side, image);
-    jpeg_destroy_decompress(&decoder.jpeg);
+    struct reader reader = {.progress.progress_monitor = limit_scans, .error = error};
+    reader.jpeg.client_data = &reader;
+    reader.jpeg.err = jpeg_std_error(&reader.errors);
+    reader.errors.error_exit = give_up;
+    reader.errors.emit_message = weigh_warning;
+    bool decoded = try_reader(&reader, decoding);
+    jpeg_destroy_decompress(&reader.jpeg);
     return decoded;
 }

@@ -72,9 +72,10 @@ static bool read_raw(struct cursor *cursor, uint32_t white, struct image *image,
     return !cursor->overrun || FAIL(error, CUT_SHORT);
 }
 
-bool decode_pnm(const uint8_t *bytes, size_t size, struct image *image, struct error *error)
+bool decode_pnm(struct decoding *decoding, struct error *error)
 {
-    struct cursor cursor = {.at = bytes, .left = size};
+    struct image *image = &decoding->image;
+    struct cursor cursor = {.at = decoding->bytes, .left = decoding->size};
     cursor_take(&cursor, 1);
     int kind = next_byte(&cursor);
     bool plain = kind == '2' || kind == '3', colour = kind == '3' || kind == '6';

@@ -160,6 +160,20 @@ static void every_kind_of_png_is_read(void **state)
     }
 }
 
+static void an_interlaced_png_has_the_pixels_of_a_plain_one(void **state)
+{
+    (void)state;
+    struct image plain, interlaced;
+    struct error error;
+    assert_true(image_load(need_face("../cases/basn2c16.png"), IMAGE_FULL_SIZE, &plain, &error));
+    assert_true(
+        image_load(need_face("../cases/basi2c16.png"), IMAGE_FULL_SIZE, &interlaced, &error));
+    assert_int_equal(image_size(&plain), image_size(&interlaced));
+    assert_memory_equal(plain.pixels, interlaced.pixels, image_size(&plain));
+    image_free(&plain);
+    image_free(&interlaced);
+}
+
 static void a_saved_png_loads_unchanged_or_shrunk(void **state)
 {
     (void)state;
@@ -200,9 +214,8 @@ static void a_refusal_names_its_cause(void **state)
 {
     (void)state;
     assert_refused(LITERAL(""), "empty");
-    assert_refused(LITERAL("Dear diary"), "not a JPEG, PNG, PGM or PPM");
-    assert_refused(LITERAL("\0\0\0\030ftypheic"), "HEIC is not supported");
-    assert_refused(LITERAL("RIFF....WEBPVP8 "), "WebP is not supported");
+    assert_refused(LITERAL("Dear diary"), "not a " PHOTO_FORMATS);
+    assert_refused(LITERAL("RIFF....WEBPVP8 "), "WebP cannot be read without the plugin");
     assert_refused(LITERAL("GIF89a"), "GIF is not supported");
     assert_refused(LITERAL("P5 20000 20000 255\n"), "limit of 128 megapixels");
     assert_refused(LITERAL("P5 65536 65536 255\n"), "limit of 128 megapixels");
@@ -293,9 +306,11 @@ static void a_folder_plays_in_order_past_strays_and_bad_photos(void **state)
     assert_false(photo_paths_add_folder(&photos, scratch("absent"), &error));
     assert_contains(error.text, "absent: No such file");
     assert_true(photo_paths_add_folder(&photos, scratch("album/"), &error));
+    assert_int_equal(photos.passed_over_count, 3);
+    assert_string_equal(photos.passed_over[0], scratch("album/Thumbs.db"));
 
     struct photo_paths left = photos;
-    struct camera *camera = camera_from_photos(open_next, &left);
+    struct camera *camera = camera_from_photos(open_next, &left, IMAGE_FRAME_SIDE);
     struct image frame;
     assert_int_equal(camera->next(camera, 0, &frame, &error), CAMERA_ENDED);
     assert_int_equal(camera->next(camera, INFINITY, &frame, &error), CAMERA_OK);
@@ -318,6 +333,7 @@ int main(void)
         cmocka_unit_test(a_photo_stands_upright_by_its_exif_tag),
         cmocka_unit_test(fifty_megapixels_come_out_small),
         cmocka_unit_test(every_kind_of_png_is_read),
+        cmocka_unit_test(an_interlaced_png_has_the_pixels_of_a_plain_one),
         cmocka_unit_test(a_saved_png_loads_unchanged_or_shrunk),
         cmocka_unit_test(every_kind_of_pgm_and_ppm_is_read),
         cmocka_unit_test(a_refusal_names_its_cause),
@@ -326,5 +342,6 @@ int main(void)
         cmocka_unit_test(damaged_files_are_refused_or_read_in_silence),
         cmocka_unit_test(a_folder_plays_in_order_past_strays_and_bad_photos),
     };
+    image_formats_load("/nonexistent"); /* these formats must work without the plugin */
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

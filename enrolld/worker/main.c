@@ -33,8 +33,9 @@ static int take_passed(void *context)
 static bool open_finders(struct worker *worker, struct greeting *greeting)
 {
     struct setup *setup = &worker->setup;
-    greeting->has_networks =
-        !setup->networks_are_optional || face_can_check_photos(setup->networks);
+    struct network_files *files = network_files_open(setup->networks);
+    greeting->has_networks = !setup->networks_are_optional || face_can_check_photos(files);
+    network_files_close(files);
     if (!greeting->has_networks)
         setup->options.photo = setup->matchers[MATCHER_NETWORK] = false;
     for (enum matcher matcher = 0; matcher < MATCHER_COUNT; matcher++) {

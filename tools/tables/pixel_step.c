@@ -58,7 +58,9 @@ static struct lessons gather_lessons(const struct workshop *workshop)
 {
     struct error error;
     struct locator *locator = locator_open(&error);
-    void *network = locator ? network_describer.open(workshop->networks, &error) : NULL;
+    struct network_files *files = network_files_open(workshop->networks);
+    void *network = locator ? network_describer.open(files, &error) : NULL;
+    network_files_close(files);
     if (!network)
         errx(EXIT_FAILURE, "%s", error.text);
     struct lessons lessons = {0};

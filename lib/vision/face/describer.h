@@ -15,7 +15,7 @@ struct place {
 
 /* `state` is whatever open() returned. Frames are grey or RGB, of any size. */
 struct describer {
-    void *(*open)(const char *networks, struct error *error);
+    void *(*open)(const struct network_files *files, struct error *error);
     void (*close)(void *state);
     void (*warm)(void *state); /* may be NULL */
     const uint8_t *(*extractor)(const void *state);

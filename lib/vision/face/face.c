@@ -42,20 +42,29 @@ struct view {
     float certainty;     /* that this is the right way up; 0 until the face is described */
 };
 
-struct face_finder *face_open(enum matcher matcher, const char *networks, bool photo,
-                              struct error *error)
+struct face_finder *face_open_files(enum matcher matcher, const struct network_files *files,
+                                    bool photo, struct error *error)
 {
     struct face_finder *finder = allocate(1, sizeof *finder);
     finder->matcher = matcher;
     finder->describer = describers[matcher];
     finder->enough = finder->describer->sure;
-    finder->state = finder->describer->open(networks, error);
+    finder->state = finder->describer->open(files, error);
     if (finder->state && photo)
-        finder->photo_check = photo_check_open(networks, error);
+        finder->photo_check = photo_check_open(files, error);
     if (finder->state && (!photo || finder->photo_check))
         return finder;
     face_close(finder);
     return NULL;
+}
+
+struct face_finder *face_open(enum matcher matcher, const char *networks, bool photo,
+                              struct error *error)
+{
+    struct network_files *files = network_files_open(networks);
+    struct face_finder *finder = face_open_files(matcher, files, photo, error);
+    network_files_close(files);
+    return finder;
 }
 
 void face_close(struct face_finder *finder)
@@ -69,9 +78,9 @@ void face_close(struct face_finder *finder)
     free(finder);
 }
 
-bool face_can_check_photos(const char *networks)
+bool face_can_check_photos(const struct network_files *files)
 {
-    return photo_check_is_present(networks);
+    return photo_check_is_present(files);
 }
 
 void face_warm(struct face_finder *finder)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/base/error.h"
+#include "common/weights/files.h"
 #include "core/sighting.h"
 #include "vision/image/image.h"
 
@@ -19,14 +20,18 @@ enum face_stage { STAGE_FIND, STAGE_ALIGN, STAGE_DESCRIBE, STAGE_PHOTO, STAGE_CO
 
 struct face_finder;
 
-/* Maps what `matcher` needs from the folder `networks`, and with `photo` the photo check's
- * networks. Nothing opens a file after this, so a sandbox can be sealed. */
+/* Loads what `matcher` needs, and with `photo` the photo check's networks. It opens no file, and
+ * the finder outlives `files`. */
+struct face_finder *face_open_files(enum matcher matcher, const struct network_files *files,
+                                    bool photo, struct error *error);
+
+/* The same, from the files in the folder `networks`. */
 struct face_finder *face_open(enum matcher matcher, const char *networks, bool photo,
                               struct error *error);
 void face_close(struct face_finder *finder);
 
-/* Whether the folder holds the photo check's networks. */
-bool face_can_check_photos(const char *networks);
+/* Whether the photo check's networks are present. */
+bool face_can_check_photos(const struct network_files *files);
 
 /* Does the first frame's page faults now: worth calling while a camera wakes. */
 void face_warm(struct face_finder *finder);

@@ -33,11 +33,11 @@ static void close_networks(void *state)
     free(networks);
 }
 
-static void *open_networks(const char *folder, struct error *error)
+static void *open_networks(const struct network_files *files, struct error *error)
 {
     struct networks *networks = allocate(1, sizeof *networks);
-    networks->detector = net_open(folder, NET_DETECTOR, error);
-    networks->recogniser = networks->detector ? net_open(folder, NET_RECOGNISER, error) : NULL;
+    networks->detector = net_load(files, NET_DETECTOR, error);
+    networks->recogniser = networks->detector ? net_load(files, NET_RECOGNISER, error) : NULL;
     if (networks->recogniser)
         return networks;
     close_networks(networks);

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "common/base/memory.h"
 #include "vision/face/photo_crop.h"
@@ -23,22 +22,19 @@ struct photo_check {
     struct net *nets[COUNT_OF(judges)];
 };
 
-bool photo_check_is_present(const char *networks)
+bool photo_check_is_present(const struct network_files *files)
 {
     bool present = true;
-    for (size_t i = 0; i < COUNT_OF(judges); i++) {
-        char *path = formatted("%s/%s", networks, judges[i].file);
-        present = present && access(path, F_OK) == 0;
-        free(path);
-    }
+    for (size_t i = 0; i < COUNT_OF(judges); i++)
+        present = present && network_files_has(files, judges[i].file);
     return present;
 }
 
-struct photo_check *photo_check_open(const char *networks, struct error *error)
+struct photo_check *photo_check_open(const struct network_files *files, struct error *error)
 {
     struct photo_check *check = allocate(1, sizeof *check);
     for (size_t i = 0; i < COUNT_OF(judges); i++) {
-        check->nets[i] = net_open(networks, judges[i].file, error);
+        check->nets[i] = net_load(files, judges[i].file, error);
         if (!check->nets[i]) {
             photo_check_close(check);
             return NULL;

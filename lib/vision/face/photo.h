@@ -2,15 +2,16 @@
 #pragma once
 
 #include "common/base/error.h"
+#include "common/weights/files.h"
 #include "core/sighting.h"
 #include "vision/image/image.h"
 
 struct photo_check;
 
 /* Whether the files are there. A damaged one still counts, so that damage cannot switch it off. */
-bool photo_check_is_present(const char *networks);
+bool photo_check_is_present(const struct network_files *files);
 
-struct photo_check *photo_check_open(const char *networks, struct error *error);
+struct photo_check *photo_check_open(const struct network_files *files, struct error *error);
 void photo_check_close(struct photo_check *check);
 void photo_check_warm(struct photo_check *check);
 

@@ -33,9 +33,9 @@ void *pixel_describer_open(const struct pixel_gauges *gauges, struct error *erro
     return state;
 }
 
-static void *open_state(const char *networks, struct error *error)
+static void *open_state(const struct network_files *files, struct error *error)
 {
-    (void)networks;
+    (void)files;
     return pixel_describer_open(&pixel_gauges, error);
 }
 

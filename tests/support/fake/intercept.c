@@ -7,9 +7,13 @@
 #include <seccomp.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/uio.h>
+#include <unistd.h>
 
 #include "tests/support/testing.h"
+
+enum { EXPOSURE_MICROSECONDS = 50000 };
 
 static int listener = -1;
 static int (*answer_call)(const struct intercepted *call);
@@ -67,11 +71,16 @@ static void *answer_all(void *unused)
         struct seccomp_notif notification = {0};
         if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &notification) != 0)
             continue; /* the caller was killed */
-        int result = answer_notification(&notification);
-        ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND,
-              &(struct seccomp_notif_resp){.id = notification.id,
-                                           .val = result < 0 ? 0 : result,
-                                           .error = result < 0 ? result : 0});
+        struct seccomp_notif_resp response = {.id = notification.id};
+        if (notification.data.nr == SCMP_SYS(mmap)) {
+            usleep(EXPOSURE_MICROSECONDS);
+            response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
+        } else {
+            int result = answer_notification(&notification);
+            response.val = result < 0 ? 0 : result;
+            response.error = result < 0 ? result : 0;
+        }
+        ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
     }
     return unused;
 }
@@ -88,6 +97,11 @@ void intercept_start(int (*answer)(const struct intercepted *call))
                              SCMP_A1(SCMP_CMP_MASKED_EQ, _IOC_TYPEMASK << _IOC_TYPESHIFT,
                                      (scmp_datum_t)*type << _IOC_TYPESHIFT)),
             0);
+    /* libcamera's virtual pipeline maps a buffer write-only for each frame, and is slowed down
+     * there: libcamerasrc 0.4 aborts if a frame is ready before it has noted its request. */
+    assert_int_equal(seccomp_rule_add(filter, SCMP_ACT_NOTIFY, SCMP_SYS(mmap), 1,
+                                      SCMP_A2(SCMP_CMP_EQ, PROT_WRITE)),
+                     0);
     assert_int_equal(seccomp_load(filter), 0);
     listener = seccomp_notify_fd(filter);
     seccomp_release(filter);

@@ -204,10 +204,10 @@ static void by_daylight_owners_pass_a_strobing_camera(void **state)
     size_t passed = 0;
     for (size_t i = 0; i < people.gl_pathc; i++) {
         const char *person = basename(people.gl_pathv[i]);
-        film_strobed(person, 1, 7);
+        film_strobed(person, 1, 5);
         if (wmlrc("add", me()) != 0)
             fail_msg("%s: %s", person, said);
-        film_strobed(person, 8, 8);
+        film_strobed(person, 6, 6);
         passed += outcome_of(REQUEST_ATTEMPT, me()) == OUTCOME_RECOGNISED;
         assert_int_equal(wmlrc("remove", me(), "--yes"), 0);
         assert_int_equal(outcome_of(REQUEST_UNLOCK, me()), OUTCOME_DONE);

@@ -1,7 +1,5 @@
 #include "tests/support/infrared.h"
 
-#include <math.h>
-
 #include "common/base/random.h"
 
 /* `slope` is the share by which the right edge is brighter than the middle. */
@@ -13,12 +11,11 @@ static struct image relight(const struct image *photo, float mean, float slope, 
     for (size_t i = 0; i < image_size(&grey); i++)
         sum += grey.pixels[i];
     float gain = (float)(mean * (double)image_size(&grey) / sum);
-    for (size_t i = 0; i < image_size(&grey); i++) {
-        float across = 2 * (float)(i % (size_t)grey.width) / (float)grey.width - 1;
-        float level = (float)grey.pixels[i] * gain * (1 + slope * across) +
-                      random_uniform(random, -noise, noise);
-        grey.pixels[i] = (uint8_t)fminf(fmaxf(level, 0), UINT8_MAX);
-    }
+    float gain_at_left = gain * (1 - slope), gain_step = 2 * gain * slope / (float)grey.width;
+    for (uint8_t *pixel = grey.pixels; pixel < grey.pixels + image_size(&grey);)
+        for (int x = 0; x < grey.width; x++, pixel++)
+            *pixel = image_level((float)*pixel * (gain_at_left + gain_step * (float)x) +
+                                 random_uniform(random, -noise, noise));
     image_replace(&grey, image_convert(&grey, 3));
     return grey;
 }

@@ -7,9 +7,12 @@
 
 #include "common/base/deadline.h"
 #include "common/devices/libcamera.h"
+#include "enrolld/spawn.h"
 #include "enrolld/store.h"
 
 static const double turn_poll_seconds = 0.005;
+
+static int turn = -1; /* the lock file, once it is open */
 
 static bool is_wanted(const char *camera, const void *context)
 {
@@ -115,7 +118,6 @@ const char *source_name(const struct job *job, const struct source *source)
 
 enum outcome source_await_turn(const struct job *job, double deadline, struct error *error)
 {
-    static int turn = -1;
     if (turn < 0)
         turn = store_open(job->settings.models, STORE_EVERYONE, "turn", O_RDWR | O_CREAT, error);
     if (turn < 0)
@@ -129,4 +131,11 @@ enum outcome source_await_turn(const struct job *job, double deadline, struct er
             return STOP(error, OUTCOME_CAMERA_BUSY, "the camera is busy with another attempt");
     }
     return OUTCOME_DONE;
+}
+
+void source_end_turn(void)
+{
+    workers_reap();
+    if (turn >= 0)
+        flock(turn, LOCK_UN);
 }

@@ -28,5 +28,9 @@ bool sources_include(const struct sources *sources, const char *camera);
 /* For messages. */
 const char *source_name(const struct job *job, const struct source *source);
 
-/* Waits for other jobs to finish with the camera. Our turn lasts until the process ends. */
+/* Waits for other jobs to finish with the camera. Our turn lasts until the process ends,
+ * or source_end_turn(). */
 enum outcome source_await_turn(const struct job *job, double deadline, struct error *error);
+
+/* Waits until our captures have let go of the camera, and lets other jobs have it. */
+void source_end_turn(void);

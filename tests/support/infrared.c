@@ -2,7 +2,9 @@
 
 #include "common/base/random.h"
 
-/* `slope` is the share by which the right edge is brighter than the middle. */
+enum { FACE_HALF_WIDTH = 50 };
+
+/* `slope` is the share by which the right side is brighter than the middle. */
 static struct image relight(const struct image *photo, float mean, float slope, float noise,
                             struct random *random)
 {
@@ -11,11 +13,13 @@ static struct image relight(const struct image *photo, float mean, float slope, 
     for (size_t i = 0; i < image_size(&grey); i++)
         sum += grey.pixels[i];
     float gain = (float)(mean * (double)image_size(&grey) / sum);
-    float gain_at_left = gain * (1 - slope), gain_step = 2 * gain * slope / (float)grey.width;
     for (uint8_t *pixel = grey.pixels; pixel < grey.pixels + image_size(&grey);)
-        for (int x = 0; x < grey.width; x++, pixel++)
-            *pixel = image_level((float)*pixel * (gain_at_left + gain_step * (float)x) +
+        for (int x = 0; x < grey.width; x++, pixel++) {
+            float across = (float)(x - grey.width / 2) / FACE_HALF_WIDTH;
+            float side = across < -1 ? -1 : across > 1 ? 1 : across;
+            *pixel = image_level((float)*pixel * gain * (1 + slope * side) +
                                  random_uniform(random, -noise, noise));
+        }
     image_replace(&grey, image_convert(&grey, 3));
     return grey;
 }
@@ -29,5 +33,5 @@ struct image infrared_unlit(const struct image *photo, uint64_t seed)
 {
     struct random random = {seed};
     float mean = random_uniform(&random, 22, 30);
-    return relight(photo, mean, 0.9F, 12, &random);
+    return relight(photo, mean, 0.9F, 16, &random);
 }

@@ -30,20 +30,18 @@ static int take_passed(void *context)
     return passed->count > 0 ? passed->fds[--passed->count] : -1;
 }
 
-static bool open_finders(struct worker *worker, struct greeting *greeting)
+static bool open_finders(struct worker *worker, const struct network_files *files,
+                         struct greeting *greeting)
 {
     struct setup *setup = &worker->setup;
-    struct network_files *files = network_files_open(setup->networks);
     greeting->has_networks = !setup->networks_are_optional || face_can_check_photos(files);
-    network_files_close(files);
     if (!greeting->has_networks)
         setup->options.photo = setup->matchers[MATCHER_NETWORK] = false;
     for (enum matcher matcher = 0; matcher < MATCHER_COUNT; matcher++) {
         if (!setup->matchers[matcher])
             continue;
-        struct face_finder *finder =
-            face_open(matcher, setup->networks, setup->options.photo || setup->photo_if_colour,
-                      &greeting->error);
+        struct face_finder *finder = face_open_files(
+            matcher, files, setup->options.photo || setup->photo_if_colour, &greeting->error);
         if (!finder)
             return false;
         memcpy(greeting->extractors.of[matcher], face_extractor(finder), EXTRACTOR_SIZE);
@@ -52,30 +50,38 @@ static bool open_finders(struct worker *worker, struct greeting *greeting)
     return true;
 }
 
-static bool get_ready(struct worker *worker, struct greeting *greeting)
+/* `fd` is the camera's, or -1 for photos. */
+static bool start_camera(struct worker *worker, int fd, struct greeting *greeting)
 {
     const struct setup *setup = &worker->setup;
-    bool photos = !setup->options.video;
-    if (photos)
-        image_formats_load(file_program_folder());
-    if (!open_finders(worker, greeting) ||
-        !sandbox_drop_privileges(setup->uid, setup->gid, setup->deadline - clock_now(),
-                                 &greeting->error))
-        return false;
-
-    int fd = take_passed(&worker->passed);
+    int side = setup->options.video ? IMAGE_FRAME_SIDE : IMAGE_PHOTO_SIDE;
     greeting->modes.in_use = setup->mode;
     if (fd < 0)
-        worker->camera = camera_from_photos(take_passed, &worker->passed,
-                                            photos ? IMAGE_PHOTO_SIDE : IMAGE_FRAME_SIDE);
+        worker->camera = camera_from_photos(take_passed, &worker->passed, side);
     else if (setup->from_helper)
         worker->camera = camera_from_feed(fd);
     else
         greeting->status =
             camera_from_device(fd, &greeting->modes, &worker->camera, &greeting->error);
-    if (greeting->status != CAMERA_OK ||
-        !(photos ? sandbox_seal_for_photos(&greeting->error)
-                 : sandbox_seal(setup->from_helper ? -1 : fd, &greeting->error)))
+    return greeting->status == CAMERA_OK;
+}
+
+/* The weights are opened as root but read only without it, and while the camera wakes. */
+static bool get_ready(struct worker *worker, struct greeting *greeting)
+{
+    const struct setup *setup = &worker->setup;
+    struct error *error = &greeting->error;
+    bool photos = !setup->options.video;
+    if (photos)
+        image_formats_load(file_program_folder());
+    int fd = take_passed(&worker->passed);
+    struct network_files *files = network_files_open(setup->networks);
+    bool opened =
+        sandbox_drop_privileges(setup->uid, setup->gid, setup->deadline - clock_now(), error) &&
+        start_camera(worker, fd, greeting) && open_finders(worker, files, greeting);
+    network_files_close(files);
+    if (!opened || !(photos ? sandbox_seal_for_photos(error)
+                            : sandbox_seal(setup->from_helper ? -1 : fd, error)))
         return false;
 
     for (int matcher = 0; fd >= 0 && matcher < MATCHER_COUNT; matcher++)

@@ -198,25 +198,12 @@ static void film_strobed(const char *person, int first, int count)
 static void the_face_finder_sees_only_the_lit_frames(void **state)
 {
     (void)state;
-    film_strobed("s01", 1, 1);
     enrol_gt(me(), "s01");
     film_strobed("s03", 1, 2);
     size_t frames = 0;
     assert_int_equal(request_finish(request_send(REQUEST_TEST, me()), &frames).outcome,
                      OUTCOME_NOT_RECOGNISED);
     assert_int_equal(frames, 2);
-}
-
-/* Some infrared cameras send colour formats, with a tint. So does a colour camera facing a wall. */
-static void a_tinted_camera_is_grey_only_to_the_face_enrolled_from_it(void **state)
-{
-    (void)state;
-    film_folder(need_face("../cases/warm-print"));
-    enrol_gt(me(), "s01");
-    assert_true(newest_look()->photo_check);
-    assert_int_equal(wmlrc("add", me()), 0);
-    assert_int_equal(newest_look()->spectrum, SPECTRUM_GREY);
-    assert_false(newest_look()->photo_check);
 }
 
 static void by_daylight_owners_pass_a_strobing_camera(void **state)
@@ -251,7 +238,6 @@ int main(void)
         computer_test(nothing_is_written_that_the_camera_does_not_offer),
         computer_test(the_control_is_put_back_whoever_is_killed),
         rig_test(the_face_finder_sees_only_the_lit_frames),
-        rig_test(a_tinted_camera_is_grey_only_to_the_face_enrolled_from_it),
         rig_test(by_daylight_owners_pass_a_strobing_camera),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,7 @@
 /* The service and its worker: how the real one is confined, and what a lying one achieves.
  * Started under the worker's name, this program is the liar. */
 #include <errno.h>
+#include <linux/capability.h>
 #include <math.h>
 #include <seccomp.h>
 #include <stdio.h>
@@ -12,6 +13,7 @@
 
 #include "common/base/deadline.h"
 #include "common/base/file.h"
+#include "common/weights/files.h"
 #include "common/wire/packet.h"
 #include "core/model.h"
 #include "enrolld/worker/protocol.h"
@@ -83,7 +85,7 @@ static int act_as_worker(void)
     return 3;
 }
 
-static void copy_program(const char *from, const char *to)
+static void copy_file(const char *from, const char *to)
 {
     size_t size;
     void *bytes = file_load(from, SIZE_MAX, &size, &(struct error){0});
@@ -103,9 +105,9 @@ static void a_lying_worker_admits_nobody(void **state)
     assert_true(bytes && model_decode(bytes, size, &model, &(struct error){0}));
     free(bytes);
     script.look = model.looks[0];
-    copy_program(path_of("%s/enrolld", build_folder()), scratch("rig/enrolld"));
-    copy_program(path_of("%s/libwmlrc-core.so", build_folder()), scratch("rig/libwmlrc-core.so"));
-    copy_program("/proc/self/exe", scratch("rig/" WORKER_PROGRAM));
+    copy_file(path_of("%s/enrolld", build_folder()), scratch("rig/enrolld"));
+    copy_file(path_of("%s/libwmlrc-core.so", build_folder()), scratch("rig/libwmlrc-core.so"));
+    copy_file("/proc/self/exe", scratch("rig/" WORKER_PROGRAM));
     rig_restart(scratch("rig/enrolld"));
 
     for (script.lie = NO_LIE; script.lie < LIE_COUNT; script.lie++) {
@@ -157,7 +159,7 @@ static void the_real_worker_holds_nothing(void **state)
     assert_contains(status, "CapPrm:\t0000000000000000");
     assert_null(strstr(status, "id:\t0\t0"));
     const char *environment = status_of(worker, "environ");
-    assert_true(!*environment || strstr(environment, "OPENBLAS_") == environment);
+    assert_string_equal(environment, "");
     assert_in_range(descriptors_of(worker), 4, 5); /* /dev/null thrice, the socket, a photo */
     struct stat owner; /* a process that cannot be dumped has root's files in /proc */
     assert_true(stat(path_of("/proc/%d/mem", worker), &owner) == 0 && owner.st_uid == 0);
@@ -183,6 +185,38 @@ static void without_its_sandbox_the_worker_sees_nothing(void **state)
     assert_contains(rig_log(), "cannot seal its sandbox");
 }
 
+static void weights_that_only_root_can_open_are_used_and_checked(void **state)
+{
+    (void)state;
+    need_root();
+    enrol_gt(me(), "s01");
+    film_gt("s01", 6, 5);
+    assert_int_equal(mkdir(scratch("rig/private"), 0700), 0);
+    for (int i = 0; i < NETWORK_FILE_COUNT; i++)
+        copy_file(path_of("%s/%s", build_folder(), network_file_names[i]),
+                  scratch("rig/private/%s", network_file_names[i]));
+    rig_configure("networks = \"private\"; timeout = 30;", NULL);
+    assert_int_equal(outcome_of(REQUEST_ATTEMPT, me()), OUTCOME_RECOGNISED);
+
+    write_text(scratch("rig/private/" NET_DETECTOR), "damaged");
+    assert_int_equal(outcome_of(REQUEST_ATTEMPT, me()), OUTCOME_FAULT);
+    assert_contains(rig_log(), NET_DETECTOR);
+}
+
+/* From here on no program that this process starts can change its uid. */
+static void a_worker_that_cannot_give_up_root_reads_no_weights(void **state)
+{
+    (void)state;
+    need_root();
+    assert_int_equal(prctl(PR_CAPBSET_DROP, CAP_SETUID), 0);
+    rig_restart(NULL);
+    write_text(scratch("rig/" NET_DETECTOR), "damaged");
+    write_text(scratch("rig/" NET_RECOGNISER), "damaged");
+    rig_configure("networks = \".\"; timeout = 30;", NULL);
+    assert_int_not_equal(wmlrc("add", me(), "--from", need_face("gt/s01/01.jpg")), 0);
+    assert_contains(said, "cannot become uid");
+}
+
 int main(int argc, char **argv)
 {
     if (argc > 0 && strstr(argv[0], WORKER_PROGRAM))
@@ -190,7 +224,9 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         rig_test(a_lying_worker_admits_nobody),
         rig_test(the_real_worker_holds_nothing),
+        rig_test(weights_that_only_root_can_open_are_used_and_checked),
         rig_test(without_its_sandbox_the_worker_sees_nothing),
+        rig_test(a_worker_that_cannot_give_up_root_reads_no_weights),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,18 +7,23 @@ const struct argp_option json_option = {.name = "json", .key = 'j', .doc = "Prin
 struct parsing {
     const struct syntax *syntax;
     struct arguments arguments;
+    unsigned count;
 };
 
 static error_t parse(int key, char *argument, struct argp_state *state)
 {
     struct parsing *parsing = state->input;
     const struct syntax *syntax = parsing->syntax;
-    if (key == ARGP_KEY_ARG && state->arg_num >= syntax->most)
-        argp_error(state, "'%s' is one argument too many", printable(argument).text);
-    else if (key == ARGP_KEY_ARG)
-        parsing->arguments.words[state->arg_num] = argument;
-    else if (key == ARGP_KEY_END && state->arg_num < syntax->least)
+    if (key == ARGP_KEY_ARGS) {
+        if ((unsigned)(state->argc - state->next) > syntax->most)
+            argp_error(state, "'%s' is one argument too many",
+                       printable(state->argv[(unsigned)state->next + syntax->most]).text);
+        parsing->arguments.words = state->argv + state->next;
+        parsing->count = (unsigned)(state->argc - state->next);
+    } else if (key == ARGP_KEY_END && parsing->count < syntax->least)
         argp_error(state, "it needs %s", syntax->words);
+    else if (syntax->valued && key == syntax->valued->key)
+        parsing->arguments.value = argument;
     else if (syntax->option && key == syntax->option->key)
         parsing->arguments.switched = true;
     else
@@ -28,12 +33,15 @@ static error_t parse(int key, char *argument, struct argp_state *state)
 
 struct arguments arguments_parse(const struct syntax *syntax, int argc, char **argv)
 {
-    struct argp_option options[2] = {0};
+    static char *no_words[2];
+    struct argp_option options[3] = {0}, *next = options;
     if (syntax->option)
-        options[0] = *syntax->option;
+        *next++ = *syntax->option;
+    if (syntax->valued)
+        *next = *syntax->valued;
     struct argp parser = {
         .options = options, .parser = parse, .args_doc = syntax->words, .doc = syntax->doc};
-    struct parsing parsing = {.syntax = syntax};
+    struct parsing parsing = {.syntax = syntax, .arguments.words = no_words};
     argp_parse(&parser, argc, argv, 0, NULL, &parsing);
     return parsing.arguments;
 }

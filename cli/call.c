@@ -10,6 +10,7 @@
 #include "common/base/deadline.h"
 #include "common/base/file.h"
 #include "common/base/text.h"
+#include "common/devices/libcamera.h"
 #include "common/settings/settings.h"
 
 /* How long the service may stay silent. It reads photos, and every model, without a word. */
@@ -17,16 +18,18 @@ enum { BRIEF_SECONDS = 5, LONG_SECONDS = 300 };
 
 static double patience(const struct call *call, const struct settings *settings)
 {
-    if (call->kind == REQUEST_ENROL || call->kind == REQUEST_IDENTIFY)
-        return LONG_SECONDS;
-    return BRIEF_SECONDS + (call->kind == REQUEST_TEST ? settings->timeout : 0);
+    if (call->kind == REQUEST_TEST)
+        return BRIEF_SECONDS + settings->timeout;
+    bool concerns_one = call->kind == REQUEST_CHECK || call->kind == REQUEST_UNLOCK ||
+                        (call->kind == REQUEST_LIST && call->user);
+    return concerns_one ? BRIEF_SECONDS : LONG_SECONDS;
 }
 
 /* The service has another working folder. */
 static bool name_camera(const char *given, char name[WIRE_PATH_SIZE])
 {
     char folder[PATH_MAX];
-    if (*given == '/' || settings_names_no_file(given))
+    if (*given == '/' || libcamera_is_named(given))
         return text_copy(name, WIRE_PATH_SIZE, given);
     return *given && getcwd(folder, sizeof folder) &&
            snprintf(name, WIRE_PATH_SIZE, "%s/%s", folder, given) < WIRE_PATH_SIZE;
@@ -40,24 +43,50 @@ static bool fill_request(const struct call *call, struct request *request, struc
                                 .preview = call->preview,
                                 .masked = call->masked,
                                 .force = call->force,
+                                .unbound = call->unbound,
+                                .lookalikes = call->lookalikes,
                                 .service = "wmlrc"};
     /* To the service an empty text means "all", which an unset shell variable must never do. */
     if (call->user && (!*call->user || !text_copy(request->user, WIRE_NAME_SIZE, call->user)))
         return FAIL(error, "a user name has 1 to %d bytes", WIRE_NAME_SIZE - 1);
     if (call->label && (!*call->label || !text_copy(request->label, LOOK_LABEL_SIZE, call->label)))
         return FAIL(error, "a label has 1 to %d bytes", LOOK_LABEL_SIZE - 1);
+    if (call->service &&
+        (!*call->service || !text_copy(request->service, WIRE_SERVICE_SIZE, call->service)))
+        return FAIL(error, "a service's name has 1 to %d bytes", WIRE_SERVICE_SIZE - 1);
+    text_copy(request->by, sizeof request->by, invoking_user());
     if (call->camera && !name_camera(call->camera, request->camera))
         return FAIL(error, "a camera's path has 1 to %d bytes", WIRE_PATH_SIZE - 1);
+    return true;
+}
+
+union message {
+    struct answer answer;
+    struct event event;
+    struct user_batch batch;
+};
+
+/* False if it is no message that comes before an answer. */
+static bool deliver(const struct call *call, const union message *message, size_t size)
+{
+    if (batch_is_valid(&message->batch, size)) {
+        for (uint32_t i = 0; call->on_user && i < message->batch.count; i++)
+            call->on_user(&message->batch.users[i], call->context);
+        return true;
+    }
+    if (!event_is_valid(&message->event, size))
+        return false;
+    if (call->on_event)
+        call->on_event(&message->event, call->context);
+    else if (message->event.kind == EVENT_NOTE)
+        complain("%s", message->event.note.text);
     return true;
 }
 
 static bool listen_to(int service, const struct call *call, double seconds, struct answer *answer)
 {
     for (;;) {
-        union {
-            struct answer answer;
-            struct event event;
-        } message;
+        union message message;
         size_t size =
             packet_receive(service, &message, sizeof message, NULL, clock_now() + seconds);
         if (size == 0)
@@ -66,37 +95,42 @@ static bool listen_to(int service, const struct call *call, double seconds, stru
             *answer = message.answer;
             return true;
         }
-        if (!event_is_valid(&message.event, size))
+        if (!deliver(call, &message, size))
             return FAIL(&answer->reason, "the service's answer makes no sense; restart enrolld");
-        if (call->on_event)
-            call->on_event(&message.event, call->context);
-        else if (message.event.kind == EVENT_NOTE)
-            complain("%s", message.event.note.text);
     }
 }
 
 struct answer call_service(struct call *call)
 {
-    static struct settings settings;
+    struct settings settings;
     struct answer answer = {.outcome = OUTCOME_FAULT};
     struct error *error = &answer.reason;
     struct request request;
     int service = -1;
     if (fill_request(call, &request, error) && settings_load(config_path, &settings, error)) {
+        settings_apply_service(&settings, request.service);
         service = packet_connect(settings.socket, error);
         if (service < 0)
             error_set(error, "%s; is enrolld running? `wmlrc doctor` tells more", error->text);
     }
     if (service >= 0) {
-        if (packet_send(service, &request, sizeof request, &call->photos,
+        if (packet_send(service, &request, sizeof request, &call->descriptors,
                         clock_now() + BRIEF_SECONDS))
             listen_to(service, call, patience(call, &settings), &answer);
         else
             error_set(error, "the service did not take the request: %m");
         close(service);
     }
-    descriptors_close(&call->photos);
+    descriptors_close(&call->descriptors);
     return answer;
+}
+
+int report_answer(const struct answer *answer)
+{
+    if (answer->outcome != OUTCOME_DONE && answer->outcome != OUTCOME_PARTLY_DONE)
+        return complain("%s", answer->reason.text);
+    printf("%s.\n", printable(answer->reason.text).text);
+    return answer->outcome == OUTCOME_DONE ? EXIT_YES : EXIT_NO;
 }
 
 int call_and_report(struct call *call, const char *done, ...)
@@ -113,9 +147,9 @@ int call_and_report(struct call *call, const char *done, ...)
 
 bool call_attach(struct call *call, const char *path, struct error *error)
 {
-    if (call->photos.count == WIRE_PHOTOS_MAX)
-        return FAIL(error, "more than %d photos; choose about %d good ones", WIRE_PHOTOS_MAX,
-                    LOOK_SAMPLES_MAX);
+    if (call->descriptors.count == WIRE_PHOTOS_MAX)
+        return FAIL(error, "%s: more than %d photos; choose about %d good ones", path,
+                    WIRE_PHOTOS_MAX, LOOK_SAMPLES_MAX);
     int fd = file_open(path);
     if (fd < 0)
         return FAIL(error, "%s: %m", path);
@@ -125,18 +159,18 @@ bool call_attach(struct call *call, const char *path, struct error *error)
         close(fd);
         return FAIL(error, "%s: not a regular file", path);
     }
-    call->photos.fds[call->photos.count++] = fd;
+    call->descriptors.fds[call->descriptors.count++] = fd;
     return true;
 }
 
-/* Only a default for an argument: the service takes nobody's word for who is asking. */
+/* For defaults and the log. The service takes nobody's word for who may ask. */
 const char *invoking_user(void)
 {
     static char name[WIRE_NAME_SIZE];
+    if (*name)
+        return name;
     const char *asker = getenv("SUDO_USER") ? getenv("SUDO_USER") : getenv("DOAS_USER");
-    if (getuid() == 0 && asker)
-        return asker;
-    const struct passwd *entry = getpwuid(getuid());
-    text_copy(name, sizeof name, entry ? entry->pw_name : "");
+    const struct passwd *entry = getuid() == 0 && asker ? NULL : getpwuid(getuid());
+    text_copy(name, sizeof name, entry ? entry->pw_name : getuid() == 0 && asker ? asker : "");
     return name;
 }

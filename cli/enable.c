@@ -160,10 +160,9 @@ static int report(const struct choice *choice)
         }
         stack_free(stack);
     }
-    struct roster roster;
-    if (roster_fetch(NULL, &roster, &(struct error){0}) && roster.count == 0)
+    struct roster roster = {0};
+    if (roster_fetch(&roster, &(struct error){0}) && roster.count == 0)
         puts("Nobody is enrolled yet; run `sudo wmlrc add`.");
-    roster_free(&roster);
     return status;
 }
 

@@ -2,8 +2,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <syslog.h>
+#include <unistd.h>
 
+#include "cli/call.h"
 #include "cli/command.h"
+#include "common/audit/audit.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
 
@@ -24,6 +28,9 @@ static const struct command {
     {"test", command_test, "Make one attempt, and explain it"},
     {"identify", command_identify, "Say which enrolled user a face is"},
     {"unlock", command_unlock, "End a user's lock-out"},
+    {"export", command_export, "Write looks to a file"},
+    {"import", command_import, "Read looks from such a file"},
+    {"rebind", command_rebind, "Bind looks to a new camera"},
     {"enable", command_enable, "Let a program, such as sudo, accept a face"},
     {"disable", command_disable, "Stop it accepting one"},
     {"status", command_status, "Show what is enabled, and for whom"},
@@ -87,6 +94,23 @@ static int parse_options(int argc, char **argv)
     return first;
 }
 
+/* The service logs its own changes. These two are made here, in PAM's files. */
+static void log_pam_change(const struct command *command, int argc, char **argv, int status)
+{
+    if ((command->run != command_enable && command->run != command_disable) || geteuid() != 0)
+        return;
+    for (int i = 1; i < argc; i++) {
+        bool all = strcmp(argv[i], "--all") == 0 || strcmp(argv[i], "-a") == 0;
+        if (all || argv[i][0] != '-')
+            audit_write(&(struct audit_entry){.priority = LOG_NOTICE,
+                                              .event = command->name,
+                                              .outcome = status == EXIT_YES ? "done" : "refused",
+                                              .service = all ? "all" : argv[i],
+                                              .caller = getuid(),
+                                              .by = invoking_user()});
+    }
+}
+
 int main(int argc, char **argv)
 {
     argp_err_exit_status = EXIT_TROUBLE;
@@ -102,6 +126,7 @@ int main(int argc, char **argv)
         first += words - 1;
         argv[first] = name;
         int status = command->run(argc - first, argv + first);
+        log_pam_change(command, argc - first, argv + first, status);
         return fflush(stdout) == 0 ? status : complain("cannot write the output: %m");
     }
     return complain("'%s' is not a command; `wmlrc --help` lists them", argv[first]);

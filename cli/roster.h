@@ -3,20 +3,18 @@
 
 #include "common/wire/wire.h"
 
-struct roster_user {
-    struct user_event state;
-    size_t look_count;
-    struct look_event looks[LOOKS_MAX];
-};
-
+/* Zero it, and set what is wanted. */
 struct roster {
+    const char *user; /* is listed even without looks; NULL for all that we may see */
+    bool lookalikes;  /* have the service find them, which can take a while the first time */
+    void (*visit)(const struct user_event *user, void *context); /* may be NULL */
+    void *context;
+
+    /* These are known before the first visit. */
     bool paused;        /* for everyone */
     struct error fault; /* why the service cannot write to its folder, or empty */
-    size_t count;
-    struct roster_user *users;
+    size_t count;       /* of the visits so far */
 };
 
-/* For one user, who is listed even without looks. NULL means all that we may see: everyone for an
- * administrator, otherwise ourselves. Free the roster whether or not this succeeds. */
-bool roster_fetch(const char *user, struct roster *roster, struct error *error);
-void roster_free(struct roster *roster);
+/* Visits each user: everyone for an administrator, otherwise ourselves. */
+bool roster_fetch(struct roster *roster, struct error *error);

@@ -154,10 +154,13 @@ static int status_for(enum outcome outcome)
 
 int command_test(int argc, char **argv)
 {
+    static const struct argp_option service = {
+        .name = "service", .key = 's', .arg = "NAME", .doc = "Use that PAM service's settings"};
     static const struct syntax syntax = {
         .words = "[USER]",
         .most = 1,
         .option = &json_option,
+        .valued = &service,
         .doc = "Make one attempt, and explain it. It logs nobody in, but a failure counts towards "
                "the lock-out. Only an administrator sees the preview and the scores.\v"
                "Exit status: 0 recognised, 1 not, 2 could not look.\n\n"
@@ -167,6 +170,7 @@ int command_test(int argc, char **argv)
                               .live = !arguments.switched && screen_is_live()};
     struct call call = {.kind = REQUEST_TEST,
                         .user = arguments.words[0] ? arguments.words[0] : invoking_user(),
+                        .service = arguments.value,
                         .preview = display.live,
                         .on_event = on_event,
                         .context = &display};

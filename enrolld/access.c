@@ -19,6 +19,9 @@ static const struct rights {
     [REQUEST_UNLOCK] = {0},
     [REQUEST_PAUSE] = {.everyone = true},
     [REQUEST_RESUME] = {.everyone = true},
+    [REQUEST_EXPORT] = {.everyone = true},
+    [REQUEST_IMPORT] = {.everyone = true},
+    [REQUEST_REBIND] = {.everyone = true},
 };
 
 static bool is_local(struct job *job)

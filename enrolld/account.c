@@ -4,27 +4,59 @@
 #include <pwd.h>
 #include <shadow.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "common/base/memory.h"
 #include "common/base/text.h"
 
 #define PASSWD "/etc/passwd"
 #define PASSWD_BACKUP PASSWD "-" /* as it was before useradd or its kin last changed it */
 
-enum { SECONDS_A_DAY = 24 * 60 * 60, SHORTEST_HASH = 13 };
+enum { SECONDS_A_DAY = 24 * 60 * 60, SHORTEST_HASH = 13, MANY_ACCOUNTS = 100 };
+
+struct listed_account {
+    char *name;
+    uid_t uid;
+    gid_t gid;
+    bool complete; /* the credentials are known: its shadow entry was listed, or it claims none */
+    struct credentials credentials;
+};
+
+/* What accounts_expect() read, sorted by name. */
+static struct listed_account *listed;
+static size_t listed_count;
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(((const struct listed_account *)left)->name,
+                  ((const struct listed_account *)right)->name);
+}
+
+static struct listed_account *find_listed(const char *name)
+{
+    struct listed_account key = {.name = (char *)name};
+    return listed ? bsearch(&key, listed, listed_count, sizeof key, compare_names) : NULL;
+}
+
+bool account_is_listed(const char *name)
+{
+    return find_listed(name);
+}
 
 bool account_find(const char *name, struct account *account)
 {
-    const struct passwd *entry = getpwnam(name);
-    if (!entry)
+    const struct listed_account *known = find_listed(name);
+    const struct passwd *entry = known ? NULL : getpwnam(name);
+    if (!known && !entry)
         return false;
-    account->uid = entry->pw_uid;
-    account->gid = entry->pw_gid;
-    return text_copy(account->name, sizeof account->name, entry->pw_name);
+    account->uid = known ? known->uid : entry->pw_uid;
+    account->gid = known ? known->gid : entry->pw_gid;
+    return text_copy(account->name, sizeof account->name, known ? name : entry->pw_name);
 }
 
 static bool has_expired(const struct spwd *shadow)
@@ -53,6 +85,53 @@ static struct credentials credentials_of_hash(const char *field)
     };
 }
 
+/* `plain` is what the account's entry in the password database says. */
+static struct credentials with_shadow(struct credentials plain, const struct spwd *shadow)
+{
+    struct credentials credentials = credentials_of_hash(shadow->sp_pwdp);
+    credentials.accounts = plain.accounts;
+    if (!credentials.closed)
+        credentials.closed = has_expired(shadow) ? "the account has expired" : plain.closed;
+    return credentials;
+}
+
+static void list_accounts(uint64_t accounts)
+{
+    size_t room = 1;
+    listed = allocate(room, sizeof *listed);
+    for (const struct passwd *entry; (entry = getpwent());) {
+        struct listed_account *known = &listed[listed_count++];
+        *known = (struct listed_account){formatted("%s", entry->pw_name), entry->pw_uid,
+                                         entry->pw_gid, strcmp(entry->pw_passwd, "x") != 0,
+                                         credentials_of_hash(entry->pw_passwd)};
+        known->credentials.accounts = accounts;
+        if (listed_count == room)
+            listed = reallocate(listed, room *= 2, sizeof *listed);
+    }
+    endpwent();
+    qsort(listed, listed_count, sizeof *listed, compare_names);
+    for (const struct spwd *shadow; (shadow = getspent());) {
+        struct listed_account *known = find_listed(shadow->sp_namp);
+        if (known) {
+            known->credentials = with_shadow(known->credentials, shadow);
+            known->complete = true;
+        }
+    }
+    endspent();
+}
+
+void accounts_expect(size_t count)
+{
+    if (listed || count < MANY_ACCOUNTS)
+        return;
+    uint64_t accounts = accounts_digest();
+    list_accounts(accounts);
+    /* What was read while the files changed is of no one moment. */
+    bool changed = accounts != accounts_digest();
+    for (size_t i = 0; changed && i < listed_count; i++)
+        listed[i].complete = false;
+}
+
 static struct credentials look_up(const struct account *account)
 {
     static const struct credentials unknown = {
@@ -68,14 +147,14 @@ static struct credentials look_up(const struct account *account)
     /* Most accounts from a directory have no entry, and do not claim to. */
     if (!shadow)
         return !shadowed && (errno == 0 || errno == ENOENT) ? plain : unknown;
-    struct credentials credentials = credentials_of_hash(shadow->sp_pwdp);
-    if (!credentials.closed)
-        credentials.closed = has_expired(shadow) ? "the account has expired" : plain.closed;
-    return credentials;
+    return with_shadow(plain, shadow);
 }
 
 struct credentials account_credentials(const struct account *account)
 {
+    const struct listed_account *known = find_listed(account->name);
+    if (known && known->complete)
+        return known->credentials;
     /* The password and the list of accounts must be of the same moment. */
     struct credentials credentials;
     do {

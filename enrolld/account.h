@@ -24,6 +24,14 @@ struct credentials {
 
 bool account_find(const char *name, struct account *account);
 
+/* Says that about this many accounts will be looked up. If they are many, all that the system lists
+ * are read now, once; otherwise each look-up would read /etc/passwd again. Not for a login, which
+ * must see an account as it is at that moment. */
+void accounts_expect(size_t count);
+
+/* Whether accounts_expect() read this one. */
+bool account_is_listed(const char *name);
+
 /* An account that cannot be looked up is closed. */
 struct credentials account_credentials(const struct account *account);
 

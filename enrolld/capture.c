@@ -134,6 +134,8 @@ enum outcome capture_begin(struct capture *capture, struct job *job, struct erro
     text_copy(setup->networks, sizeof setup->networks, job->settings.networks);
     job_allow_seconds(setup->deadline - clock_now());
     job->used_camera |= video;
+    if (video)
+        text_copy(job->camera, sizeof job->camera, capture->source.device.identity);
 
     if (capture->source.kind == SOURCE_FOLDER &&
         !photo_paths_add_folder(&capture->folder, job->settings.camera.device, error))

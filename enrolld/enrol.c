@@ -76,17 +76,45 @@ static enum outcome make_look(struct job *job, struct draft *draft, struct error
                               : camera_choose(job, &choice, error);
     if (outcome == OUTCOME_DONE)
         outcome = sampling_run(job, from_photos ? &request_photos : &choice.source, look, error);
-    if (outcome == OUTCOME_DONE)
-        outcome = lookalike_check(job, look, error);
     if (outcome == OUTCOME_DONE && from_photos)
         outcome = camera_choose(job, &choice, error);
     if (outcome != OUTCOME_DONE)
         return outcome;
+    /* The face that was enrolled tells more than whatever the camera saw before. */
+    if (!from_photos && choice.spectrum != SPECTRUM_COLOUR)
+        choice.spectrum = look->spectrum;
     draft->camera = choice.source;
     camera_choice_bind(&choice, look);
     look->photo_check &= look->spectrum != SPECTRUM_GREY;
-    look->enrolled_at = time(NULL);
     remark_on_photo_check(job, look);
+    return OUTCOME_DONE;
+}
+
+/* A look of the same label keeps its camera, so that running a bulk enrolment again locks nobody
+ * out. OUTCOME_UNCHANGED if it has the same samples too. */
+static enum outcome make_unbound_look(struct job *job, struct draft *draft, struct error *error)
+{
+    struct look *look = &draft->look;
+    enum outcome outcome = choose_label(job, draft, error);
+    if (outcome == OUTCOME_DONE)
+        outcome = sampling_run(job, &request_photos, look, error);
+    const struct look *old = model_find(&draft->model, look->label);
+    if (outcome != OUTCOME_DONE || !old)
+        return outcome;
+    /* Masked samples that were added by hand stay with their person. */
+    if (look->masked_count == 0 && lookalike_in_model(look, &draft->model)) {
+        look->masked_count = old->masked_count;
+        memcpy(look->masked, old->masked, sizeof look->masked);
+    }
+    if (look_has_samples_of(old, look))
+        return STOP(error, OUTCOME_UNCHANGED, "The look '%s' for %s is there already", look->label,
+                    job->account.name);
+    if (old->spectrum == look->spectrum || look->spectrum == SPECTRUM_UNKNOWN) {
+        memcpy(look->camera, old->camera, sizeof look->camera);
+        look->mode = old->mode;
+        look->spectrum = old->spectrum;
+        look->photo_check = old->photo_check;
+    }
     return OUTCOME_DONE;
 }
 
@@ -128,6 +156,22 @@ static enum outcome add_masked_samples(struct job *job, struct draft *draft, str
                                    : outcome;
 }
 
+static enum outcome vet_new_look(const struct job *job, struct draft *draft, struct error *error)
+{
+    const struct model *model = &draft->model;
+    bool comparable = false;
+    for (uint32_t i = 0; i < model->look_count; i++)
+        comparable |= look_is_from(&model->looks[i], draft->look.extractor);
+    if (comparable && !lookalike_in_model(&draft->look, model))
+        job_note(
+            job, NOTE_NO_PHOTO,
+            "warning: this look does not match %s's other looks; remove it if it is someone else",
+            model->user);
+    draft->look.enrolled_at = time(NULL);
+    enum outcome outcome = choose_label(job, draft, error);
+    return outcome == OUTCOME_DONE ? lookalike_check(job, &draft->look, error) : outcome;
+}
+
 /* Call it with the lock held: the model may have changed while the samples were taken. */
 static enum outcome save(const struct job *job, struct draft *draft, bool *added,
                          struct error *error)
@@ -136,7 +180,7 @@ static enum outcome save(const struct job *job, struct draft *draft, bool *added
     struct model *model = &draft->model;
     enum outcome outcome = load_model(job, model, error);
     if (outcome == OUTCOME_DONE && !job->request.masked)
-        outcome = choose_label(job, draft, error);
+        outcome = vet_new_look(job, draft, error);
     if (outcome != OUTCOME_DONE)
         return outcome;
     struct look *place = model_find(model, draft->look.label);
@@ -176,7 +220,9 @@ static enum outcome enrol(struct job *job, struct draft *draft, struct error *er
     bool masked = job->request.masked, added = false;
     enum outcome outcome = load_model(job, &draft->model, error);
     if (outcome == OUTCOME_DONE)
-        outcome = (masked ? add_masked_samples : make_look)(job, draft, error);
+        outcome = (masked                 ? add_masked_samples
+                   : job->request.unbound ? make_unbound_look
+                                          : make_look)(job, draft, error);
     if (outcome == OUTCOME_DONE)
         outcome = job_check_client(job, error);
     if (outcome != OUTCOME_DONE)
@@ -189,7 +235,11 @@ static enum outcome enrol(struct job *job, struct draft *draft, struct error *er
     if (outcome != OUTCOME_DONE)
         return outcome;
 
-    job_tell_look(job, look, error);
+    struct event event;
+    event_begin(&event, EVENT_LOOK);
+    look_describe(look, &event.look);
+    job_tell(job, &event, error);
+    job_record_look(job, look);
     if (masked)
         return STOP(error, OUTCOME_DONE, "The look '%s' of %s now has %u masked sample%s",
                     look->label, job->account.name, look->masked_count,
@@ -197,18 +247,17 @@ static enum outcome enrol(struct job *job, struct draft *draft, struct error *er
     if (job->descriptors.count == 0 && job->settings.policy.nod &&
         policy_uses(&job->settings.policy, look->matcher))
         practise_nod(job, draft);
-    return STOP(error, OUTCOME_DONE, "%s the look '%s' for %s: %u sample%s, camera %s",
+    return STOP(error, OUTCOME_DONE, "%s the look '%s' for %s: %u sample%s, %s%s",
                 added ? "Added" : "Replaced", look->label, job->account.name, look->sample_count,
-                look->sample_count == 1 ? "" : "s", look->camera);
+                look->sample_count == 1 ? "" : "s", look->camera[0] ? "camera " : "no camera yet",
+                look->camera);
 }
 
 enum outcome handle_enrol(struct job *job, struct error *error)
 {
     if (!text_is_plain(job->request.label))
         return STOP(error, OUTCOME_REFUSED, "a label must be UTF-8 with no control characters");
-    if (job->request.camera[0])
-        text_copy(job->settings.camera.device, sizeof job->settings.camera.device,
-                  job->request.camera);
+    job_use_requested_camera(job);
     struct draft *draft = allocate(1, sizeof *draft);
     enum outcome outcome = enrol(job, draft, error);
     free(draft);

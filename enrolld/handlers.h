@@ -15,6 +15,9 @@ enum outcome handle_unlock(struct job *job, struct error *error);
 
 /* Each in the file of its name. */
 enum outcome handle_enrol(struct job *job, struct error *error);
+enum outcome handle_export(struct job *job, struct error *error);
+enum outcome handle_import(struct job *job, struct error *error);
+enum outcome handle_rebind(struct job *job, struct error *error);
 enum outcome handle_identify(struct job *job, struct error *error);
 enum outcome handle_list(struct job *job, struct error *error);
 enum outcome handle_remove(struct job *job, struct error *error);

@@ -147,13 +147,13 @@ enum outcome handle_identify(struct job *job, struct error *error)
     struct search *search = allocate(1, sizeof *search);
     search->job = job;
     size_t count;
-    uid_t *uids = store_list(job->settings.models, &count);
+    struct store_entry *files = store_list(job->settings.models, &count);
     enum outcome outcome = OUTCOME_DONE;
     for (size_t i = 0; outcome == OUTCOME_DONE && i < count; i++)
-        outcome = consider(search, uids[i], error);
+        outcome = consider(search, files[i].uid, error);
     if (outcome == OUTCOME_DONE)
         outcome = conclude(search, error);
-    free(uids);
+    free(files);
     free(search);
     return outcome;
 }

@@ -18,26 +18,16 @@ void event_begin(struct event *event, enum event_kind kind)
     event->kind = kind;
 }
 
-enum outcome job_tell(const struct job *job, const struct event *event, struct error *error)
+enum outcome job_send(const struct job *job, const void *message, size_t size, struct error *error)
 {
-    if (!packet_send(job->client, event, sizeof *event, NULL, clock_now() + SEND_SECONDS))
+    if (!packet_send(job->client, message, size, NULL, clock_now() + SEND_SECONDS))
         return STOP(error, OUTCOME_CANCELLED, "the client stopped listening");
     return OUTCOME_DONE;
 }
 
-enum outcome job_tell_look(const struct job *job, const struct look *look, struct error *error)
+enum outcome job_tell(const struct job *job, const struct event *event, struct error *error)
 {
-    struct event event;
-    event_begin(&event, EVENT_LOOK);
-    text_copy(event.look.label, sizeof event.look.label, look->label);
-    text_copy(event.look.camera, sizeof event.look.camera, look->camera);
-    event.look.enrolled_at = look->enrolled_at;
-    event.look.matcher = look->matcher;
-    event.look.samples = look->sample_count;
-    event.look.masked_samples = look->masked_count;
-    event.look.spectrum = look->spectrum;
-    event.look.photo_check = look->photo_check;
-    return job_tell(job, &event, error);
+    return job_send(job, event, sizeof *event, error);
 }
 
 void job_note(const struct job *job, uint32_t photo, const char *format, ...)
@@ -68,6 +58,19 @@ enum outcome job_wait(const struct job *job, int fd, double deadline, struct err
             return job_check_client(job, error);
     }
     return STOP(error, OUTCOME_ENDED, "the time ran out");
+}
+
+void job_use_requested_camera(struct job *job)
+{
+    if (job->request.camera[0])
+        text_copy(job->settings.camera.device, sizeof job->settings.camera.device,
+                  job->request.camera);
+}
+
+void job_record_look(struct job *job, const struct look *look)
+{
+    text_copy(job->look, sizeof job->look, look->label);
+    text_copy(job->camera, sizeof job->camera, look->camera);
 }
 
 void job_allow_seconds(double seconds)

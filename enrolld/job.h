@@ -21,7 +21,8 @@ struct job {
 
     /* For the log. */
     bool used_camera;
-    const char *cover; /* NULL unless a face was seen */
+    const char *cover;                                    /* NULL unless a face was seen */
+    char look[LOOK_LABEL_SIZE], camera[LOOK_CAMERA_SIZE]; /* empty where none is concerned */
 };
 
 /* `return STOP(error, OUTCOME_PAUSED, "...")`. A macro, so that analysers can see the outcome. */
@@ -36,10 +37,9 @@ static inline enum outcome done_if(bool worked)
 /* Clears every byte, as an initialiser need not, so that none of our memory goes out with it. */
 void event_begin(struct event *event, enum event_kind kind);
 
-/* Sends an event. OUTCOME_CANCELLED if the client has gone or does not read. */
+/* These send a message. OUTCOME_CANCELLED if the client has gone or does not read. */
+enum outcome job_send(const struct job *job, const void *message, size_t size, struct error *error);
 enum outcome job_tell(const struct job *job, const struct event *event, struct error *error);
-
-enum outcome job_tell_look(const struct job *job, const struct look *look, struct error *error);
 
 /* Sends a note about one of the request's photos, or NOTE_NO_PHOTO. A client that has gone is
  * noticed at the next event or wait. */
@@ -52,6 +52,12 @@ enum outcome job_wait(const struct job *job, int fd, double deadline, struct err
 
 /* OUTCOME_CANCELLED if the client has gone. */
 enum outcome job_check_client(const struct job *job, struct error *error);
+
+/* Puts the camera that the request names, if any, in place of the settings' choice. */
+void job_use_requested_camera(struct job *job);
+
+/* Names the look and its camera in the job's entry in the log. */
+void job_record_look(struct job *job, const struct look *look);
 
 /* Ends the process unless the job is over, or has called again, within `seconds`. It is the last
  * resort against calls that take no deadline: a directory server's, or a stuck driver's. */

@@ -1,15 +1,19 @@
 /* Listing users: their looks, and whatever would stop them from logging in. */
 #include <pwd.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/base/memory.h"
 #include "common/weights/files.h"
 #include "enrolld/handlers.h"
+#include "enrolld/lookalike.h"
 #include "enrolld/owner.h"
 #include "enrolld/readiness.h"
 #include "enrolld/source.h"
-#include "enrolld/store.h"
 #include "enrolld/tally.h"
+
+/* Of accounts that the system does not list. Each may be a question to a directory's server. */
+enum { LOOK_UPS_MAX = 200 };
 
 struct listing {
     const struct job *job;
@@ -18,137 +22,191 @@ struct listing {
     struct error bad_network; /* empty if there is none */
     struct sources sources;
     struct error no_camera;
-    struct model model;
+    struct membership membership;
+
+    struct index index; /* empty for a list of one user */
+    size_t look_ups;
+    struct user_batch batch;
 };
 
-static enum outcome check_looks(const struct listing *listing, struct error *error)
+/* One user. */
+struct item {
+    struct store_entry file;
+    const struct account *account; /* NULL for the one that the model names */
+    struct summary *summaries;
+    size_t count;
+};
+
+static enum outcome check_looks(const struct listing *listing, const struct item *item,
+                                struct error *error)
 {
     const struct settings *settings = &listing->job->settings;
-    const struct model *model = &listing->model;
     size_t usable = 0, on_camera = 0;
-    for (const struct look *look = model->looks; look < model->looks + model->look_count; look++) {
+    for (size_t i = 0; i < item->count; i++) {
+        const struct look_event *look = &item->summaries[i].look;
         if (!policy_uses(&settings->policy, look->matcher))
             continue;
         usable++;
         if (!sources_include(&listing->sources, look->camera))
             continue;
         on_camera++;
-        bool needs_networks =
-            look->matcher == MATCHER_NETWORK || policy_checks_photos(&settings->policy, look);
+        bool needs_networks = look->matcher == MATCHER_NETWORK ||
+                              (look->photo_check && settings->policy.refuse_photos);
         if (needs_networks && listing->bad_network.text[0])
             return STOP(error, OUTCOME_FAULT, "%s", listing->bad_network.text);
     }
-    enum outcome outcome = readiness_of_looks(settings, model->look_count, usable, error);
+    enum outcome outcome = readiness_of_looks(settings, item->count, usable, error);
     if (outcome == OUTCOME_DONE && on_camera == 0)
         return STOP(error, OUTCOME_NO_CAMERA, "%s", listing->no_camera.text);
     return outcome;
 }
 
-static enum outcome find_obstacle(const struct listing *listing, const struct account *account,
-                                  struct error *error)
+static enum outcome check_account(const struct listing *listing, const struct item *item,
+                                  const struct account *account, struct error *error)
 {
     const struct settings *settings = &listing->job->settings;
-    if (listing->model.look_count == 0)
-        return check_looks(listing, error);
     struct credentials credentials = account_credentials(account);
-    enum outcome outcome =
-        owner_check(settings->models, account, &credentials, listing->model.user, error);
-    if (outcome == OUTCOME_DONE)
-        outcome = readiness_of_account(settings, &credentials, error);
-    if (outcome == OUTCOME_DONE)
-        outcome = check_looks(listing, error);
-    if (outcome == OUTCOME_DONE && !listing->store_has_room)
-        outcome = readiness_of_store(settings->models, account->uid, error);
-    return outcome;
-}
-
-/* Begins the event about a user, or about everyone. */
-static void describe_user(const struct job *job, uid_t uid, const char *name, struct event *event)
-{
-    struct tally tally;
-    struct error error;
-    event_begin(event, EVENT_USER);
-    if (!tally_load(job->settings.models, uid, &tally, &error))
-        text_copy(event->user.fault, sizeof event->user.fault, error.text);
-    text_copy(event->user.name, sizeof event->user.name, name);
-    event->user.paused = store_is_paused(job->settings.models, uid);
-    event->user.failures = (uint32_t)tally.failures;
-    event->user.locked_seconds = tally_locked_seconds(&tally, tally_now());
-}
-
-static enum outcome tell_user(const struct listing *listing, const struct event *event,
-                              struct error *error)
-{
-    const struct model *model = &listing->model;
-    enum outcome outcome = job_tell(listing->job, event, error);
-    for (uint32_t i = 0; outcome == OUTCOME_DONE && i < model->look_count; i++)
-        outcome = job_tell_look(listing->job, &model->looks[i], error);
-    return outcome;
-}
-
-/* Without an `account`, it is the one that the model names. */
-static enum outcome list_user(struct listing *listing, uid_t uid, const struct account *account,
-                              struct error *error)
-{
-    const struct job *job = listing->job;
-    struct model *model = &listing->model;
-    struct event event;
-    struct error damage;
-    if (!store_read_model(job->settings.models, uid, model, &damage)) {
-        const struct passwd *entry = getpwuid(uid);
-        describe_user(job, uid, entry ? entry->pw_name : "?", &event);
-        text_copy(event.user.fault, sizeof event.user.fault, damage.text);
-        event.user.cause = damage;
-        return tell_user(listing, &event, error);
+    uint64_t digest = credentials.accounts ^ credentials.password;
+    if (item->summaries->confirmed != digest) {
+        enum outcome outcome =
+            owner_check(settings->models, account, &credentials, item->summaries->user, error);
+        if (outcome != OUTCOME_DONE)
+            return outcome;
+        item->summaries->confirmed = digest;
     }
-    if (!account && model->look_count == 0) /* it was removed meanwhile */
-        return OUTCOME_DONE;
+    return readiness_of_account(settings, &listing->membership, account, &credentials, error);
+}
 
+static enum outcome find_obstacle(struct listing *listing, const struct item *item,
+                                  struct user_event *user)
+{
+    struct error *error = &user->cause;
+    if (item->count == 0)
+        return check_looks(listing, item, error);
+    const struct account *account = item->account;
     struct account named;
-    describe_user(job, uid, account ? account->name : model->user, &event);
-    if (!account && account_find(model->user, &named) && named.uid == uid)
+    user->unchecked =
+        !account && !account_is_listed(user->name) && ++listing->look_ups > LOOK_UPS_MAX;
+    if (!account && !user->unchecked) {
+        if (!account_find(user->name, &named) || named.uid != item->file.uid)
+            return STOP(error, OUTCOME_OTHER_ACCOUNT, "the account is gone");
         account = &named;
-    if (account)
-        event.user.obstacle = find_obstacle(listing, account, &event.user.cause);
-    else
-        event.user.obstacle = STOP(&event.user.cause, OUTCOME_OTHER_ACCOUNT, "the account is gone");
-    return tell_user(listing, &event, error);
+    }
+    enum outcome outcome = account ? check_account(listing, item, account, error) : OUTCOME_DONE;
+    if (outcome == OUTCOME_DONE)
+        outcome = check_looks(listing, item, error);
+    if (outcome == OUTCOME_DONE && !listing->store_has_room)
+        outcome = readiness_of_store(listing->job->settings.models, item->file.uid, error);
+    return outcome;
+}
+
+static enum outcome flush(struct listing *listing, struct error *error)
+{
+    listing->batch.magic = WIRE_MAGIC;
+    enum outcome outcome = job_send(listing->job, &listing->batch, sizeof listing->batch, error);
+    memset(&listing->batch, 0, sizeof listing->batch);
+    job_allow_seconds(0);
+    return outcome;
+}
+
+/* Whether the model of a user without summaries is damaged, and not just absent. */
+static bool describe_damage(const struct listing *listing, uid_t uid, struct user_event *user)
+{
+    struct model *model = allocate(1, sizeof *model);
+    user->damaged = !store_read_model(listing->job->settings.models, uid, model, &user->cause);
+    free(model);
+    const struct passwd *entry = user->damaged ? getpwuid(uid) : NULL;
+    if (!user->name[0])
+        text_copy(user->name, sizeof user->name, entry ? entry->pw_name : "?");
+    return user->damaged;
+}
+
+static enum outcome list_user(struct listing *listing, const struct item *item, struct error *error)
+{
+    const char *models = listing->job->settings.models;
+    struct user_event *user = &listing->batch.users[listing->batch.count++];
+    struct tally tally = {0};
+    uid_t uid = item->file.uid;
+    if (item->account || item->count > 0)
+        text_copy(user->name, sizeof user->name,
+                  item->account ? item->account->name : item->summaries->user);
+    if (item->count > 0 || !describe_damage(listing, uid, user)) {
+        user->damaged = item->file.has_tally && !tally_load(models, uid, &tally, &user->cause);
+        if (!user->damaged)
+            user->obstacle = find_obstacle(listing, item, user);
+    }
+    user->paused = item->file.paused;
+    user->failures = (uint32_t)tally.failures;
+    user->locked_seconds = tally_locked_seconds(&tally, tally_now());
+    for (size_t i = 0; i < item->count && i < LOOKS_MAX; i++) {
+        user->looks[user->look_count++] = item->summaries[i].look;
+        const struct summary *other = index_find(&listing->index, item->summaries[i].lookalike);
+        if (other)
+            text_copy(user->lookalike, sizeof user->lookalike, other->user);
+    }
+    return listing->batch.count == BATCH_USERS ? flush(listing, error) : OUTCOME_DONE;
 }
 
 static enum outcome list_everyone(struct listing *listing, struct error *error)
 {
-    size_t count;
-    uid_t *uids = store_list(listing->job->settings.models, &count);
+    struct index *index = &listing->index;
+    index_open(index, listing->job->settings.models);
+    if (listing->job->request.lookalikes)
+        lookalike_find_all(index);
+    accounts_expect(index->file_count);
     enum outcome outcome = OUTCOME_DONE;
-    for (size_t i = 0; outcome == OUTCOME_DONE && i < count; i++) {
-        job_allow_seconds(0);
-        outcome = list_user(listing, uids[i], NULL, error);
+    for (size_t i = 0, next = 0; outcome == OUTCOME_DONE && i < index->file_count; i++) {
+        struct item item = {.file = index->files[i], .summaries = index->summaries + next};
+        for (; next < index->count && index->summaries[next].uid == item.file.uid; next++)
+            item.count++;
+        uint64_t confirmed = item.count > 0 ? item.summaries->confirmed : 0;
+        outcome = list_user(listing, &item, error);
+        index->changes += item.count > 0 && item.summaries->confirmed != confirmed;
     }
-    free(uids);
+    index_close(index, 0);
     return outcome;
+}
+
+static enum outcome list_account(struct listing *listing, struct error *error)
+{
+    const struct job *job = listing->job;
+    uid_t uid = job->account.uid;
+    struct summary summaries[LOOKS_MAX];
+    struct model *model = allocate(1, sizeof *model);
+    store_read_model(job->settings.models, uid, model, &(struct error){0});
+    index_summarise(model, summaries);
+    struct item item = {
+        .file = {.uid = uid,
+                 .has_tally = true,
+                 .paused = store_is_paused(job->settings.models, uid)},
+        .account = &job->account,
+        .summaries = summaries,
+        .count = model->look_count,
+    };
+    free(model);
+    return list_user(listing, &item, error);
 }
 
 enum outcome handle_list(struct job *job, struct error *error)
 {
+    const struct settings *settings = &job->settings;
     struct listing *listing = allocate(1, sizeof *listing);
     listing->job = job;
     error_set(&listing->no_camera, "no camera with an enrolled look is present");
-    sources_find(&job->settings, NULL, &listing->sources, &listing->no_camera);
+    sources_find(settings, NULL, &listing->sources, &listing->no_camera);
     for (size_t i = 0; i < NETWORK_FILE_COUNT; i++)
-        network_file_check(job->settings.networks, network_file_names[i], &listing->bad_network);
+        network_file_check(settings->networks, network_file_names[i], &listing->bad_network);
+    membership_load(&listing->membership, &settings->groups);
 
-    struct event everyone;
-    struct error cause;
-    describe_user(job, STORE_EVERYONE, "", &everyone);
-    listing->store_has_room = store_has_room(job->settings.models, &cause);
-    if (!listing->store_has_room)
-        text_copy(everyone.user.fault, sizeof everyone.user.fault, cause.text);
+    struct user_event *everyone = &listing->batch.users[listing->batch.count++];
+    everyone->paused = store_is_paused(settings->models, STORE_EVERYONE);
+    listing->store_has_room = store_has_room(settings->models, &everyone->cause);
 
-    enum outcome outcome = job_tell(job, &everyone, error);
+    enum outcome outcome =
+        (job->account.uid == STORE_EVERYONE ? list_everyone : list_account)(listing, error);
     if (outcome == OUTCOME_DONE)
-        outcome = job->account.uid == STORE_EVERYONE
-                      ? list_everyone(listing, error)
-                      : list_user(listing, job->account.uid, &job->account, error);
+        outcome = flush(listing, error);
+    membership_free(&listing->membership);
     free(listing);
     return outcome;
 }

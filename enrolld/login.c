@@ -2,7 +2,6 @@
  * is admitted. */
 #include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "common/base/deadline.h"
@@ -22,7 +21,11 @@ static enum outcome load_model(const struct job *job, struct model *model, struc
     if (!store_stat(settings->models, job->account.uid, "model", &status))
         return readiness_of_looks(settings, 0, 0, error);
     struct credentials credentials = account_credentials(&job->account);
-    enum outcome outcome = readiness_of_account(settings, &credentials, error);
+    struct membership membership;
+    membership_load(&membership, &settings->groups);
+    enum outcome outcome =
+        readiness_of_account(settings, &membership, &job->account, &credentials, error);
+    membership_free(&membership);
     if (outcome == OUTCOME_DONE)
         outcome = owner_load_model(settings->models, &job->account, &credentials, model, error);
     if (outcome != OUTCOME_DONE)
@@ -79,8 +82,7 @@ enum outcome handle_check(struct job *job, struct error *error)
 static bool still_has(const struct model *model, const struct look *admitted)
 {
     for (const struct look *look = model->looks; look < model->looks + model->look_count; look++)
-        if (strcmp(look->label, admitted->label) == 0 && look_is_on(look, admitted->camera) &&
-            look->enrolled_at == admitted->enrolled_at)
+        if (look_is_on(look, admitted->camera) && look_has_samples_of(look, admitted))
             return true;
     return false;
 }
@@ -122,6 +124,7 @@ static enum outcome attempt_with_tally(struct job *job, struct recognition *reco
     }
 
     if (outcome == OUTCOME_RECOGNISED) {
+        job_record_look(job, recognition->admitted);
         tally.failures = 0;
     } else if (saw_face || outcome == OUTCOME_CANCELLED) {
         tally.failures++;

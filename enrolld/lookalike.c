@@ -4,51 +4,76 @@
 
 #include "common/base/memory.h"
 #include "core/gallery.h"
-#include "enrolld/store.h"
 
-static enum outcome check_against(const struct job *job, struct gallery *gallery,
-                                  const struct model *model, struct error *error)
+/* Reading this many models again costs less than saving a large index. */
+enum { UNSAVED_SUMMARIES_MAX = 64 };
+
+bool lookalike_in_model(const struct look *look, const struct model *model)
 {
-    unsigned compared = 0, alike = 0;
-    for (const struct look *other = model->looks; other < model->looks + model->look_count; other++)
-        if (look_is_from(other, gallery->looks[0]->extractor)) {
-            compared++;
-            alike += gallery_resembles(gallery, other);
-        }
-    if (model->uid == job->account.uid) {
-        if (compared > 0 && alike == 0)
-            job_note(job, NOTE_NO_PHOTO,
-                     "warning: this look does not match %s's other looks; "
-                     "remove it if it is someone else",
-                     model->user);
-    } else if (alike > 0 && job->request.force) {
-        job_note(job, NOTE_NO_PHOTO,
-                 "warning: this look also matches %s; each could log in as the other", model->user);
-    } else if (alike > 0) {
-        return STOP(error, OUTCOME_REFUSED,
-                    "this look also matches %s, so each could log in as the other; nothing was "
-                    "stored. If both accounts are one person's, use --force",
-                    model->user);
-    }
-    return OUTCOME_DONE;
+    /* Any service can be set to this, whatever the others are. */
+    struct gallery gallery = {.policy = policy_default(LEVEL_STANDARD)};
+    gallery_add(&gallery, look);
+    bool alike = false;
+    for (uint32_t i = 0; !alike && i < model->look_count; i++)
+        alike = look_is_from(&model->looks[i], look->extractor) &&
+                gallery_resembles(&gallery, &model->looks[i]);
+    gallery_free(&gallery);
+    return alike;
+}
+
+static bool could_be_alike(const struct summary *one, const struct summary *other)
+{
+    return one->uid != other->uid && one->look.matcher == other->look.matcher &&
+           (one->look.matcher != MATCHER_NETWORK ||
+            signatures_are_near(&one->signature, &other->signature));
+}
+
+/* The first summary of another account's that the look resembles, or NULL. */
+static struct summary *find(const struct index *index, const struct look *look,
+                            const struct summary *own, struct model *scratch)
+{
+    for (struct summary *other = index->summaries; other < index->summaries + index->count; other++)
+        if (could_be_alike(own, other) &&
+            store_read_model(index->folder, other->uid, scratch, &(struct error){0}) &&
+            lookalike_in_model(look, scratch))
+            return other;
+    return NULL;
 }
 
 enum outcome lookalike_check(const struct job *job, const struct look *look, struct error *error)
 {
-    /* At the most lenient that any service could be set to without a threshold of its own. */
-    struct gallery gallery = {.policy = policy_default(LEVEL_STANDARD)};
-    gallery_add(&gallery, look);
-    struct model *model = allocate(1, sizeof *model);
-    size_t count;
-    uid_t *uids = store_list(job->settings.models, &count);
+    struct summary own = {
+        .uid = job->account.uid, .look.matcher = look->matcher, .signature = signature_of(look)};
+    struct model *scratch = allocate(1, sizeof *scratch);
+    struct index index;
+    index_open(&index, job->settings.models);
+    const struct summary *other = find(&index, look, &own, scratch);
     enum outcome outcome = OUTCOME_DONE;
-    for (size_t i = 0; outcome == OUTCOME_DONE && i < count; i++) {
-        job_allow_seconds(0);
-        if (store_read_model(job->settings.models, uids[i], model, &(struct error){0}))
-            outcome = check_against(job, &gallery, model, error);
-    }
-    free(uids);
-    free(model);
-    gallery_free(&gallery);
+    if (other && job->request.force)
+        job_note(job, NOTE_NO_PHOTO,
+                 "warning: this look also matches %s; each could log in as the other", other->user);
+    else if (other)
+        outcome = STOP(error, OUTCOME_REFUSED,
+                       "this look also matches %s, so each could log in as the other; nothing was "
+                       "stored. If both accounts are one person's, use --force",
+                       other->user);
+    index_close(&index, UNSAVED_SUMMARIES_MAX);
+    free(scratch);
     return outcome;
+}
+
+void lookalike_find_all(struct index *index)
+{
+    struct model *models = allocate(2, sizeof *models);
+    for (struct summary *own = index->summaries; own < index->summaries + index->count; own++) {
+        if (own->lookalike != INDEX_NOT_COMPARED)
+            continue;
+        job_allow_seconds(0);
+        store_read_model(index->folder, own->uid, &models[0], &(struct error){0});
+        const struct look *look = model_find(&models[0], own->look.label);
+        const struct summary *other = look ? find(index, look, own, &models[1]) : NULL;
+        own->lookalike = other ? other->uid : STORE_EVERYONE;
+        index->changes++;
+    }
+    free(models);
 }

@@ -1,8 +1,14 @@
-/* Comparing a new look with those that are enrolled. */
+/* Looks that match another account's, so that each person could log in as the other. */
 #pragma once
 
+#include "enrolld/index.h"
 #include "enrolld/job.h"
 
-/* Refuses a look that matches another account's, unless the request forces it. One that matches
- * none of its own account's gets a warning. */
+/* Refuses such a look for the job's account, unless the request forces it. */
 enum outcome lookalike_check(const struct job *job, const struct look *look, struct error *error);
+
+/* Settles the `lookalike` of each summary that has not been compared yet. */
+void lookalike_find_all(struct index *index);
+
+/* Whether the look's person could pass for one of the model's looks. */
+bool lookalike_in_model(const struct look *look, const struct model *model);

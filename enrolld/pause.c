@@ -26,7 +26,9 @@ enum outcome handle_resume(struct job *job, struct error *error)
     if (!job->request.force || job->account.uid == STORE_EVERYONE)
         return OUTCOME_DONE;
     struct credentials credentials = account_credentials(&job->account);
-    return done_if(owner_confirm(models, &job->account, &credentials, error));
+    if (!owner_confirm(models, &job->account, &credentials, error))
+        return OUTCOME_FAULT;
+    return STOP(error, OUTCOME_DONE, "confirmed as the person who was enrolled");
 }
 
 enum outcome handle_unlock(struct job *job, struct error *error)

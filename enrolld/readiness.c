@@ -9,8 +9,14 @@
 #include "enrolld/tally.h"
 
 enum outcome readiness_of_account(const struct settings *settings,
+                                  const struct membership *membership,
+                                  const struct account *account,
                                   const struct credentials *credentials, struct error *error)
 {
+    if (!membership_includes(membership, account->name, account->gid,
+                             !account_is_listed(account->name)))
+        return STOP(error, OUTCOME_NOT_ENROLLED,
+                    "not in a group that the settings give face login");
     if (settings->refuse.locked_accounts && credentials->closed)
         return STOP(error, OUTCOME_ACCOUNT_LOCKED, "%s", credentials->closed);
     return OUTCOME_DONE;

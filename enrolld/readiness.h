@@ -2,9 +2,12 @@
  * both ask here, so that they cannot disagree. Each returns OUTCOME_DONE, or the obstacle. */
 #pragma once
 
+#include "common/settings/groups.h"
 #include "enrolld/job.h"
 
 enum outcome readiness_of_account(const struct settings *settings,
+                                  const struct membership *membership,
+                                  const struct account *account,
                                   const struct credentials *credentials, struct error *error);
 
 /* `usable` of the `enrolled` looks are of a matcher that the policy uses. */

@@ -1,25 +1,27 @@
 /* Removing looks. It needs no proof of whose they are: a doubtful or damaged model goes too. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "common/base/memory.h"
 #include "enrolld/handlers.h"
-#include "enrolld/store.h"
+#include "enrolld/index.h"
+#include "enrolld/tally.h"
 
 /* An account that was deleted or renamed is known only by the name in its model. */
 static enum outcome find_former_account(struct job *job, struct model *model, struct error *error)
 {
     size_t count;
-    uid_t *uids = store_list(job->settings.models, &count);
+    struct store_entry *files = store_list(job->settings.models, &count);
     for (size_t i = 0; job->account.uid == STORE_EVERYONE && i < count; i++) {
         job_allow_seconds(0);
-        if (store_read_model(job->settings.models, uids[i], model, &(struct error){0}) &&
+        if (store_read_model(job->settings.models, files[i].uid, model, &(struct error){0}) &&
             model->look_count > 0 && strcmp(model->user, job->request.user) == 0) {
-            job->account.uid = uids[i];
+            job->account.uid = files[i].uid;
             text_copy(job->account.name, sizeof job->account.name, model->user);
         }
     }
-    free(uids);
+    free(files);
     if (job->account.uid == STORE_EVERYONE)
         return STOP(error, OUTCOME_REFUSED, "there is no account named '%s'", job->request.user);
     return OUTCOME_DONE;
@@ -45,15 +47,19 @@ static enum outcome remove_looks(const struct job *job, struct model *model, str
         model_remove(model, look);
     }
     /* Even without looks, since saving clears away any draft. */
-    if (!store_save_model(models, model, error))
+    if (!store_save_model(models, model, error) ||
+        (model->look_count == 0 && !tally_clear(models, model->uid, error)))
         return OUTCOME_FAULT;
-    return had_none ? STOP(error, OUTCOME_NOT_ENROLLED, "%s has no looks", name) : OUTCOME_DONE;
+    if (had_none)
+        return STOP(error, OUTCOME_NOT_ENROLLED, "%s has no looks", name);
+    return STOP(error, OUTCOME_DONE, "removed %s", *label ? "this look" : "every look");
 }
 
 enum outcome handle_remove(struct job *job, struct error *error)
 {
-    job->lock = store_lock(job->settings.models, LOCK_EX, error);
-    if (job->lock < 0)
+    text_copy(job->look, sizeof job->look, job->request.label);
+    int lock = store_lock(job->settings.models, LOCK_EX, error);
+    if (lock < 0)
         return OUTCOME_FAULT;
     struct model *model = allocate(1, sizeof *model);
     enum outcome outcome =
@@ -61,5 +67,8 @@ enum outcome handle_remove(struct job *job, struct error *error)
     if (outcome == OUTCOME_DONE)
         outcome = remove_looks(job, model, error);
     free(model);
+    close(lock);
+    if (outcome == OUTCOME_DONE && !index_forget(job->settings.models, job->account.uid, error))
+        return OUTCOME_FAULT;
     return outcome;
 }

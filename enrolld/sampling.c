@@ -18,6 +18,10 @@ struct sampling {
     struct capture capture;
     bool has_networks;
     struct enrolment enrolment;
+    /* In bulk, masked photos wait here for the look that they will be added to. */
+    size_t masked_count;
+    struct sighting masked[WIRE_PHOTOS_MAX];
+    uint32_t masked_numbers[WIRE_PHOTOS_MAX];
 };
 
 /* Offers the next frame, and sets `objection` if it is not taken. The pixel matcher is a poor judge
@@ -33,6 +37,12 @@ static enum outcome offer_next(struct sampling *sampling, const char **objection
     if (outcome != OUTCOME_DONE)
         return outcome;
     struct sighting witness = report->sighting;
+    if (sampling->job->request.unbound && own == MATCHER_NETWORK && report->status == CAMERA_OK &&
+        !enrolment_objection(&witness, true)) {
+        sampling->masked_numbers[sampling->masked_count] = (uint32_t)capture->frames - 1;
+        sampling->masked[sampling->masked_count++] = witness;
+        return OUTCOME_DONE;
+    }
     if (best != own && witness.sight == SIGHT_USABLE)
         outcome = capture_order(capture, ORDER_SEE_AGAIN, own, error);
     if (outcome == OUTCOME_DONE)
@@ -123,6 +133,21 @@ static void name_strangers(const struct sampling *sampling)
     }
 }
 
+static void add_waiting_masked(struct sampling *sampling, struct look *look)
+{
+    struct enrolment *enrolment = allocate(1, sizeof *enrolment);
+    enrolment->source = ENROL_FROM_PHOTOS;
+    enrolment->bare_look = look;
+    for (size_t i = 0; i < sampling->masked_count; i++) {
+        const struct sighting *sighting = &sampling->masked[i];
+        const char *objection = enrolment_offer(enrolment, sighting, sighting, i);
+        if (objection)
+            job_note(sampling->job, sampling->masked_numbers[i], "not used: %s", objection);
+    }
+    enrolment_finish(enrolment, look, &(struct error){0});
+    free(enrolment);
+}
+
 enum outcome sampling_run(struct job *job, const struct source *source, struct look *look,
                           struct error *error)
 {
@@ -140,6 +165,10 @@ enum outcome sampling_run(struct job *job, const struct source *source, struct l
         memcpy(look->extractor, sampling->capture.greeting.extractors.of[look->matcher],
                EXTRACTOR_SIZE);
         look->photo_check = sampling->has_networks;
+        /* Grey photos may be of any camera. */
+        enum spectrum grey = source->kind == SOURCE_REQUEST ? SPECTRUM_UNKNOWN : SPECTRUM_GREY;
+        look->spectrum = sampling->capture.saw_colour ? SPECTRUM_COLOUR : grey;
+        add_waiting_masked(sampling, look);
     }
     free(sampling);
     return outcome;

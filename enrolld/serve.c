@@ -1,12 +1,10 @@
 #include "enrolld/serve.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "common/base/deadline.h"
 #include "common/base/memory.h"
-#include "common/base/text.h"
 #include "enrolld/access.h"
 #include "enrolld/handlers.h"
 #include "enrolld/log.h"
@@ -16,20 +14,16 @@
 enum { READ_SECONDS = 1, SEND_SECONDS = 2 };
 
 static const struct {
-    const char *name;
     enum outcome (*handle)(struct job *job, struct error *error);
-    bool changes; /* the store */
+    bool changes; /* the store, or takes something from it */
 } kinds[REQUEST_KIND_COUNT] = {
-    [REQUEST_CHECK] = {"check", handle_check, false},
-    [REQUEST_ATTEMPT] = {"attempt", handle_attempt, false},
-    [REQUEST_TEST] = {"test", handle_attempt, false},
-    [REQUEST_LIST] = {"list", handle_list, false},
-    [REQUEST_REMOVE] = {"remove", handle_remove, true},
-    [REQUEST_ENROL] = {"enrol", handle_enrol, true},
-    [REQUEST_IDENTIFY] = {"identify", handle_identify, false},
-    [REQUEST_UNLOCK] = {"unlock", handle_unlock, true},
-    [REQUEST_PAUSE] = {"pause", handle_pause, true},
-    [REQUEST_RESUME] = {"resume", handle_resume, true},
+    [REQUEST_CHECK] = {handle_check, false},       [REQUEST_ATTEMPT] = {handle_attempt, false},
+    [REQUEST_TEST] = {handle_attempt, false},      [REQUEST_LIST] = {handle_list, false},
+    [REQUEST_REMOVE] = {handle_remove, true},      [REQUEST_ENROL] = {handle_enrol, true},
+    [REQUEST_IDENTIFY] = {handle_identify, false}, [REQUEST_UNLOCK] = {handle_unlock, true},
+    [REQUEST_PAUSE] = {handle_pause, true},        [REQUEST_RESUME] = {handle_resume, true},
+    [REQUEST_EXPORT] = {handle_export, true},      [REQUEST_IMPORT] = {handle_import, true},
+    [REQUEST_REBIND] = {handle_rebind, true},
 };
 
 static bool deserves_a_line(const struct job *job, enum outcome outcome)
@@ -42,29 +36,6 @@ static bool deserves_a_line(const struct job *job, enum outcome outcome)
         (kind == REQUEST_CHECK && (outcome == OUTCOME_NOT_ENROLLED || outcome == OUTCOME_PAUSED)))
         return false;
     return (kind != REQUEST_CHECK && is_administrator(job->peer.caller)) || log_has_room();
-}
-
-/* Text that can stand between quotes without ending them. */
-static struct printable quotable(const char *text)
-{
-    struct printable result = printable(text);
-    for (char *quote = result.text; (quote = strchr(quote, '"'));)
-        *quote = '\'';
-    return result;
-}
-
-static void log_job(const struct job *job, const struct answer *answer)
-{
-    enum outcome outcome = answer->outcome;
-    /* What is typed for a name that does not exist is often a password. */
-    const char *user = job->account.name[0] || outcome == OUTCOME_DONE ? job->request.user : "?";
-    log_line(outcome == OUTCOME_FAULT ? LOG_ERR : LOG_NOTICE,
-             "%s outcome=%s camera=%s cover=%s time=%.0fms caller=%u user=\"%s\" service=\"%s\" "
-             "reason=\"%s\"",
-             kinds[job->request.kind].name, outcome_names[outcome], job->used_camera ? "on" : "off",
-             job->cover ? job->cover : "none", (clock_now() - job->began) * 1000, job->peer.caller,
-             quotable(user).text, quotable(job->request.service).text,
-             quotable(answer->reason.text).text);
 }
 
 static void reply(const struct job *job, struct answer *answer)
@@ -98,6 +69,7 @@ static enum outcome handle(struct job *job, const char *config, struct error *er
 {
     if (!settings_load(config, &job->settings, error))
         return OUTCOME_FAULT;
+    settings_apply_service(&job->settings, job->request.service);
     enum outcome outcome = access_grant(job, error);
     if (outcome != OUTCOME_DONE)
         return outcome;

@@ -1,5 +1,6 @@
 #include "enrolld/store.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -67,6 +68,12 @@ bool store_stat(const char *folder, uid_t uid, const char *suffix, struct stat *
     return lstat(path_for(folder, uid, suffix).text, status) == 0 || errno != ENOENT;
 }
 
+bool store_replace(const char *folder, uid_t uid, const char *suffix, const void *bytes,
+                   size_t size, struct error *error)
+{
+    return file_replace(path_for(folder, uid, suffix).text, bytes, size, 0600, error);
+}
+
 bool store_delete(const char *folder, uid_t uid, const char *suffix, struct error *error)
 {
     struct path path = path_for(folder, uid, suffix);
@@ -99,7 +106,7 @@ bool store_save_model(const char *folder, const struct model *model, struct erro
                store_delete(folder, model->uid, "owner", error);
     size_t size;
     void *bytes = model_encode(model, &size);
-    bool saved = file_replace(path_for(folder, model->uid, "model").text, bytes, size, 0600, error);
+    bool saved = store_replace(folder, model->uid, "model", bytes, size, error);
     free(bytes);
     return saved;
 }
@@ -146,24 +153,61 @@ bool record_write(int fd, const void *bytes, size_t size)
     return pwritev(fd, parts, COUNT_OF(parts), 0) == (ssize_t)(size + sizeof checksum);
 }
 
-static int is_model(const struct dirent *entry)
+static int compare_entries(const void *left, const void *right)
 {
-    size_t digits = strspn(entry->d_name, "0123456789");
-    return digits > 0 && strcmp(entry->d_name + digits, ".model") == 0;
+    uid_t a = ((const struct store_entry *)left)->uid, b = ((const struct store_entry *)right)->uid;
+    return (a > b) - (a < b);
 }
 
-uid_t *store_list(const char *folder, size_t *count)
+/* What one file says of its user. False for any other file. */
+static bool read_name(DIR *folder, const char *name, struct store_entry *entry)
 {
-    struct dirent **entries = NULL;
-    int found = scandir(folder, &entries, is_model, versionsort);
-    *count = found > 0 ? (size_t)found : 0;
-    uid_t *uids = allocate(*count, sizeof *uids);
-    for (size_t i = 0; i < *count; i++) {
-        uids[i] = (uid_t)strtoul(entries[i]->d_name, NULL, 10);
-        free(entries[i]);
+    char *suffix;
+    struct stat status = {0};
+    *entry = (struct store_entry){.uid = (uid_t)strtoul(name, &suffix, 10)};
+    entry->has_tally = strcmp(suffix, ".tally") == 0;
+    entry->paused = strcmp(suffix, ".off") == 0;
+    if (strcmp(suffix, ".model") == 0) {
+        fstatat(dirfd(folder), name, &status, AT_SYMLINK_NOFOLLOW);
+        const int64_t marks[] = {(int64_t)status.st_ino, status.st_size, status.st_ctim.tv_sec,
+                                 status.st_ctim.tv_nsec};
+        entry->stamp = XXH3_64bits(marks, sizeof marks) | 1;
     }
-    free(entries);
-    return uids;
+    return isdigit((unsigned char)*name) && (entry->has_tally || entry->paused || entry->stamp);
+}
+
+/* Joins the sorted entries of each uid, and keeps those with a model. Returns how many. */
+static size_t join_entries(struct store_entry *entries, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count;) {
+        struct store_entry joined = {.uid = entries[i].uid};
+        for (; i < count && entries[i].uid == joined.uid; i++) {
+            joined.has_tally |= entries[i].has_tally;
+            joined.paused |= entries[i].paused;
+            joined.stamp |= entries[i].stamp;
+        }
+        if (joined.stamp)
+            entries[kept++] = joined;
+    }
+    return kept;
+}
+
+struct store_entry *store_list(const char *folder, size_t *count)
+{
+    size_t found = 0, room = 1;
+    struct store_entry *entries = allocate(room, sizeof *entries);
+    DIR *listing = opendir(folder);
+    for (const struct dirent *file; listing && (file = readdir(listing));) {
+        found += read_name(listing, file->d_name, &entries[found]);
+        if (found == room)
+            entries = reallocate(entries, room *= 2, sizeof *entries);
+    }
+    if (listing)
+        closedir(listing);
+    qsort(entries, found, sizeof *entries, compare_entries);
+    *count = join_entries(entries, found);
+    return entries;
 }
 
 bool store_is_paused(const char *folder, uid_t uid)
@@ -173,6 +217,6 @@ bool store_is_paused(const char *folder, uid_t uid)
 
 bool store_set_paused(const char *folder, uid_t uid, bool paused, struct error *error)
 {
-    return paused ? file_replace(path_for(folder, uid, "off").text, "", 0, 0600, error)
+    return paused ? store_replace(folder, uid, "off", "", 0, error)
                   : store_delete(folder, uid, "off", error);
 }

@@ -18,6 +18,10 @@ int store_open(const char *folder, uid_t uid, const char *suffix, int flags, str
 /* False if the file is absent. */
 bool store_stat(const char *folder, uid_t uid, const char *suffix, struct stat *status);
 
+/* Whatever happens meanwhile, the file holds the old content or the new. */
+bool store_replace(const char *folder, uid_t uid, const char *suffix, const void *bytes,
+                   size_t size, struct error *error);
+
 /* Succeeds if it was absent too. */
 bool store_delete(const char *folder, uid_t uid, const char *suffix, struct error *error);
 
@@ -39,8 +43,14 @@ bool store_has_room(const char *folder, struct error *error);
 bool record_read(int fd, void *bytes, size_t size);
 bool record_write(int fd, const void *bytes, size_t size);
 
+struct store_entry {
+    uid_t uid;
+    bool has_tally, paused;
+    uint64_t stamp; /* of the model's file; any write to it, or change of its mode, changes this */
+};
+
 /* The uids that have a model, in order. The caller frees them. */
-uid_t *store_list(const char *folder, size_t *count);
+struct store_entry *store_list(const char *folder, size_t *count);
 
 bool store_is_paused(const char *folder, uid_t uid);
 bool store_set_paused(const char *folder, uid_t uid, bool paused, struct error *error);

@@ -1,5 +1,7 @@
 /* The settings, the service, the networks and the permissions of files. */
 #include <dirent.h>
+#include <fcntl.h>
+#include <math.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <systemd/sd-daemon.h>
@@ -7,6 +9,7 @@
 
 #include "cli/command.h"
 #include "cli/doctor/findings.h"
+#include "cli/policies.h"
 #include "cli/stack/listing.h"
 #include "common/base/file.h"
 #include "common/base/memory.h"
@@ -19,6 +22,31 @@ static void warn_of_setting(struct findings *findings, const char *name, const c
 {
     found(findings, GRADE_WARNING, "%s %s", name, cost);
     mend(findings, "sudoedit %s", shell_word(settings_file()).text);
+}
+
+static void examine_thresholds(struct findings *findings)
+{
+    const struct settings *settings = &findings->settings;
+    for (enum cover cover = 0; cover < COVER_COUNT; cover++) {
+        float lowest = policy_threshold(&settings->policy, MATCHER_NETWORK, cover);
+        for (size_t i = 0; i < settings->entry_count; i++)
+            lowest = fminf(lowest,
+                           policy_threshold(&settings->entries[i].policy, MATCHER_NETWORK, cover));
+        if (lowest < match_threshold(MATCHER_NETWORK, LEVEL_STANDARD, cover))
+            warn_of_setting(
+                findings, cover_names[cover],
+                "has a threshold below the standard one, so strangers match more often");
+    }
+}
+
+static void examine_policies(struct findings *findings)
+{
+    json_t *mistakes = policies_find_mistakes(&findings->settings);
+    for (size_t i = 0; i < json_array_size(mistakes); i++) {
+        found(findings, GRADE_PROBLEM, "%s", json_string_value(json_array_get(mistakes, i)));
+        mend(findings, "sudoedit %s", shell_word(settings_file()).text);
+    }
+    json_decref(mistakes);
 }
 
 void examine_settings(struct findings *findings)
@@ -47,12 +75,8 @@ void examine_settings(struct findings *findings)
         warn_of_setting(findings, "refuse.remote", "is false, so a remote user can borrow a face");
     if (!settings->refuse.locked_accounts)
         warn_of_setting(findings, "refuse.locked_accounts", "is false, so passwd -l stops no face");
-    for (enum cover cover = 0; cover < COVER_COUNT; cover++)
-        if (policy_threshold(&settings->policy, MATCHER_NETWORK, cover) <
-            match_threshold(MATCHER_NETWORK, LEVEL_STANDARD, cover))
-            warn_of_setting(
-                findings, cover_names[cover],
-                "has a threshold below the standard one, so strangers match more often");
+    examine_thresholds(findings);
+    examine_policies(findings);
 }
 
 void examine_service(struct findings *findings)
@@ -107,11 +131,6 @@ static void require_private(struct findings *findings, const char *path, const s
          shell_word(path).text);
 }
 
-static int is_visible(const struct dirent *entry)
-{
-    return entry->d_name[0] != '.';
-}
-
 static void examine_models(struct findings *findings)
 {
     const char *folder = findings->settings.models;
@@ -120,20 +139,20 @@ static void examine_models(struct findings *findings)
         return; /* the service makes it */
     uid_t owner = config_path ? status.st_uid : 0;
     require_private(findings, folder, &status, owner);
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_visible, versionsort);
-    if (count < 0) {
+    DIR *files = opendir(folder);
+    if (!files) {
         found(findings, GRADE_SKIPPED, "only root can see the files in %s", folder);
         mend(findings, "sudo wmlrc doctor");
+        return;
     }
-    for (int i = 0; i < count; i++) {
-        char *path = formatted("%s/%s", folder, entries[i]->d_name);
-        if (stat(path, &status) == 0)
-            require_private(findings, path, &status, owner);
+    for (const struct dirent *file; (file = readdir(files));) {
+        if (file->d_name[0] == '.' || fstatat(dirfd(files), file->d_name, &status, 0) != 0)
+            continue;
+        char *path = formatted("%s/%s", folder, file->d_name);
+        require_private(findings, path, &status, owner);
         free(path);
-        free(entries[i]);
     }
-    free(entries);
+    closedir(files);
 }
 
 void examine_permissions(struct findings *findings)

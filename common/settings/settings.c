@@ -12,6 +12,7 @@
 #include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
+#include "common/devices/libcamera.h"
 #include "common/settings/syntax.h"
 #include "common/settings/trust.h"
 #include "common/wire/wire.h"
@@ -19,11 +20,6 @@
 
 enum { FILE_BYTES_MAX = 64 * 1024 };
 static const double timeout_min = 0.5;
-
-bool settings_names_no_file(const char *camera)
-{
-    return strncmp(camera, "libcamera:", strlen("libcamera:")) == 0;
-}
 
 /* One setting being read. */
 struct entry {
@@ -85,7 +81,7 @@ static bool read_camera(const struct entry *entry, char *camera, size_t size)
 {
     const char *text = text_of(entry);
     return strcmp(text, "auto") == 0 ||
-           (settings_names_no_file(text) && text_copy(camera, size, text)) ||
+           (libcamera_is_named(text) && text_copy(camera, size, text)) ||
            read_path(entry, camera, size);
 }
 
@@ -110,6 +106,24 @@ static bool read_turns(const struct entry *entry, int *turns)
     }
     *turns = text_index(text, spellings, COUNT_OF(spellings));
     return *turns >= 0 || must_be(entry, "\"auto\", 0, 90, 180 or 270");
+}
+
+static bool read_words(const struct entry *entry, struct words *words)
+{
+    const config_setting_t *list = entry->value;
+    *words = (struct words){0};
+    bool valid = config_setting_is_array(list) || config_setting_is_list(list);
+    for (int i = 0; valid && i < config_setting_length(list); i++) {
+        const char *word = config_setting_get_string_elem(list, i);
+        valid = word && words_add(words, word);
+    }
+    return valid || must_be(entry, "names in quotes between [ and ], of about 1000 bytes at most");
+}
+
+static bool read_groups(const struct entry *entry, struct groups *groups)
+{
+    groups->are_set = true;
+    return read_words(entry, &groups->names);
 }
 
 static bool read_cover(const struct entry *entry, enum cover cover, struct settings *settings)
@@ -139,6 +153,10 @@ static bool read_entry(const struct entry *entry, struct settings *settings)
         return read_level(entry, &settings->policy.level);
     if (strcmp(name, "nod") == 0)
         return read_flag(entry, &settings->policy.nod);
+    if (strcmp(name, "groups") == 0)
+        return read_groups(entry, &settings->groups);
+    if (strcmp(name, "services") == 0) /* read last, since its entries build on the rest */
+        return config_setting_is_list(entry->value) || must_be(entry, "a list between ( and )");
     if (strcmp(name, "timeout") == 0)
         return read_number(entry, timeout_min, WIRE_TIMEOUT_MAX, &settings->timeout);
     if (strcmp(name, "camera.device") == 0)
@@ -173,6 +191,63 @@ static bool read_entry_or_group(const struct entry *entry, struct settings *sett
     return true;
 }
 
+/* A general threshold below the strict one would make an entry's "strict" mean nothing. */
+static void drop_lax_thresholds(struct policy *policy)
+{
+    for (enum cover cover = 0; cover < COVER_COUNT; cover++)
+        if (policy->covers[cover].threshold < match_threshold(MATCHER_NETWORK, LEVEL_STRICT, cover))
+            policy->covers[cover].threshold = 0;
+}
+
+/* `scratch` starts as the general settings. */
+static bool read_service(const struct entry *group, struct settings *scratch,
+                         struct service_entry *service)
+{
+    static const char *const allowed[] = {"nod",  "groups", "security",  "timeout",
+                                          "bare", "mask",   "sunglasses"};
+    const char *level = "";
+    config_setting_lookup_string(group->value, "security", &level);
+    if (strcmp(level, level_names[LEVEL_STRICT]) == 0)
+        drop_lax_thresholds(&scratch->policy);
+
+    struct entry member = *group;
+    for (unsigned i = 0; (member.value = config_setting_get_elem(group->value, i)); i++) {
+        member.name = config_setting_name(member.value);
+        bool is_names = strcmp(member.name, "names") == 0;
+        if (!is_names && text_index(member.name, allowed, COUNT_OF(allowed)) < 0)
+            return FAIL(member.error, "line %u: a service cannot set %s; see wmlrc.conf(5)",
+                        config_setting_source_line(member.value), member.name);
+        if (!(is_names ? read_words(&member, &service->names)
+                       : read_entry_or_group(&member, scratch)))
+            return false;
+    }
+    service->line = config_setting_source_line(group->value);
+    service->policy = scratch->policy;
+    service->timeout = scratch->timeout;
+    service->groups = scratch->groups;
+    return words_next(&service->names, NULL) ||
+           must_be(group, "given names, or it can never apply");
+}
+
+static bool read_services(const config_setting_t *list, struct settings *settings,
+                          struct error *error)
+{
+    struct settings *scratch = allocate(1, sizeof *scratch);
+    struct entry entry = {.name = "an entry of services", .error = error};
+    bool valid = true;
+    for (unsigned i = 0; valid && (entry.value = config_setting_get_elem(list, i)); i++) {
+        *scratch = *settings;
+        if (i == SERVICE_ENTRIES_MAX)
+            valid = FAIL(error, "services has more than %d entries", SERVICE_ENTRIES_MAX);
+        else if (!config_setting_is_group(entry.value))
+            valid = must_be(&entry, "a group in braces");
+        else
+            valid = read_service(&entry, scratch, &settings->entries[settings->entry_count++]);
+    }
+    free(scratch);
+    return valid;
+}
+
 static void set_defaults(struct settings *settings)
 {
     *settings = (struct settings){
@@ -197,6 +272,9 @@ bool settings_parse(char *text, const char *folder, struct settings *settings, s
         entry.name = config_setting_name(entry.value);
         valid = read_entry_or_group(&entry, settings);
     }
+    const config_setting_t *services = config_lookup(&config, "services");
+    if (valid && services)
+        valid = read_services(services, settings, error);
     config_destroy(&config);
     return valid;
 }

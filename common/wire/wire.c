@@ -6,6 +6,8 @@
 const char *const outcome_names[] = {
     [OUTCOME_FAULT] = "fault",
     [OUTCOME_DONE] = "done",
+    [OUTCOME_PARTLY_DONE] = "partly-done",
+    [OUTCOME_UNCHANGED] = "unchanged",
     [OUTCOME_RECOGNISED] = "recognised",
     [OUTCOME_NOT_RECOGNISED] = "not-recognised",
     [OUTCOME_PHOTO] = "photo",
@@ -40,7 +42,8 @@ bool request_is_valid(const struct request *request, size_t size)
     return size == sizeof *request && request->magic == WIRE_MAGIC &&
            request->kind < REQUEST_KIND_COUNT && request->matcher < MATCHER_COUNT &&
            request->remote <= 1 && request->preview <= 1 && request->masked <= 1 &&
-           request->force <= 1 && TEXT_ENDS(request->camera) && TEXT_ENDS(request->user) &&
+           request->force <= 1 && request->unbound <= 1 && request->lookalikes <= 1 &&
+           TEXT_ENDS(request->by) && TEXT_ENDS(request->camera) && TEXT_ENDS(request->user) &&
            TEXT_ENDS(request->label) && TEXT_ENDS(request->service);
 }
 
@@ -69,6 +72,40 @@ static bool frame_is_valid(const struct frame_event *frame)
            preview_is_valid(&frame->preview);
 }
 
+void look_describe(const struct look *look, struct look_event *event)
+{
+    text_copy(event->label, sizeof event->label, look->label);
+    text_copy(event->camera, sizeof event->camera, look->camera);
+    event->enrolled_at = look->enrolled_at;
+    event->matcher = look->matcher;
+    event->samples = look->sample_count;
+    event->masked_samples = look->masked_count;
+    event->photo_check = look->photo_check;
+}
+
+static bool look_is_valid(const struct look_event *look)
+{
+    return TEXT_ENDS(look->label) && TEXT_ENDS(look->camera) && look->matcher < MATCHER_COUNT;
+}
+
+static bool user_is_valid(const struct user_event *user)
+{
+    bool valid = TEXT_ENDS(user->name) && TEXT_ENDS(user->lookalike) &&
+                 TEXT_ENDS(user->cause.text) && user->obstacle < OUTCOME_COUNT &&
+                 user->look_count <= LOOKS_MAX;
+    for (uint32_t i = 0; valid && i < user->look_count; i++)
+        valid = look_is_valid(&user->looks[i]);
+    return valid;
+}
+
+bool batch_is_valid(const struct user_batch *batch, size_t size)
+{
+    bool valid = size == sizeof *batch && batch->magic == WIRE_MAGIC && batch->count <= BATCH_USERS;
+    for (uint32_t i = 0; valid && i < batch->count; i++)
+        valid = user_is_valid(&batch->users[i]);
+    return valid;
+}
+
 bool event_is_valid(const struct event *event, size_t size)
 {
     if (size != sizeof *event || event->magic != WIRE_MAGIC)
@@ -76,12 +113,8 @@ bool event_is_valid(const struct event *event, size_t size)
     switch (event->kind) {
     case EVENT_NOTE:
         return TEXT_ENDS(event->note.text);
-    case EVENT_USER:
-        return TEXT_ENDS(event->user.name) && TEXT_ENDS(event->user.fault) &&
-               event->user.obstacle < OUTCOME_COUNT && TEXT_ENDS(event->user.cause.text);
     case EVENT_LOOK:
-        return TEXT_ENDS(event->look.label) && TEXT_ENDS(event->look.camera) &&
-               event->look.matcher < MATCHER_COUNT && event->look.spectrum < SPECTRUM_COUNT;
+        return look_is_valid(&event->look);
     case EVENT_FRAME:
         return frame_is_valid(&event->frame);
     default:

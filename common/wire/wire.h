@@ -35,28 +35,37 @@ enum request_kind {
     REQUEST_UNLOCK,
     REQUEST_PAUSE,
     REQUEST_RESUME,
+    REQUEST_EXPORT,
+    REQUEST_IMPORT,
+    REQUEST_REBIND,
     REQUEST_KIND_COUNT
 };
 
-/* Photos to enrol or identify travel with it, as descriptors. */
+/* Photos to enrol or identify, and archives, travel with it, as descriptors. */
 struct request {
     uint32_t magic;
-    uint32_t kind;    /* enum request_kind */
-    uint32_t matcher; /* enum matcher, to enrol */
-    uint32_t remote;  /* 1 if PAM names a remote host */
-    uint32_t preview; /* 1 to get pictures with the frames */
-    uint32_t masked;  /* 1 to enrol masked samples into a look that exists */
-    uint32_t force;   /* 1 to enrol a look-alike, or to resume an account that is in doubt */
+    uint32_t kind;       /* enum request_kind */
+    uint32_t matcher;    /* enum matcher, to enrol */
+    uint32_t remote;     /* 1 if PAM names a remote host */
+    uint32_t preview;    /* 1 to get pictures with the frames */
+    uint32_t masked;     /* 1 to enrol masked samples into a look that exists */
+    uint32_t force;      /* 1 to enrol a look-alike, import over a look, or confirm an account */
+    uint32_t unbound;    /* 1 to enrol in bulk, with no camera; or to rebind only such looks */
+    uint32_t lookalikes; /* 1 to find them for a list */
     char user[WIRE_NAME_SIZE]; /* empty for everyone, where the kind allows it */
     char label[LOOK_LABEL_SIZE];
-    char service[WIRE_SERVICE_SIZE]; /* for the log alone */
+    char service[WIRE_SERVICE_SIZE]; /* whose settings apply; the verdict goes to this caller alone
+                                      */
+    char by[WIRE_NAME_SIZE];         /* for the log: who ran sudo, if an administrator says so */
     char camera[WIRE_PATH_SIZE];     /* to enrol on; empty for the settings' choice */
 };
 
 /* Zero is a failure, so that a cleared answer admits nobody. */
 enum outcome {
-    OUTCOME_FAULT, /* damaged files, wrong settings, a dead worker */
-    OUTCOME_DONE,  /* any request but an attempt succeeded */
+    OUTCOME_FAULT,       /* damaged files, wrong settings, a dead worker */
+    OUTCOME_DONE,        /* any request but an attempt succeeded */
+    OUTCOME_PARTLY_DONE, /* for some users; notes say why not for the others */
+    OUTCOME_UNCHANGED,   /* the look was there already */
     OUTCOME_RECOGNISED,
     /* The camera looked. */
     OUTCOME_NOT_RECOGNISED,
@@ -95,7 +104,7 @@ struct answer {
     struct error reason;
 };
 
-enum event_kind { EVENT_NOTE, EVENT_USER, EVENT_LOOK, EVENT_FRAME, EVENT_KIND_COUNT };
+enum event_kind { EVENT_NOTE, EVENT_LOOK, EVENT_FRAME, EVENT_KIND_COUNT };
 
 #define NOTE_NO_PHOTO UINT32_MAX
 
@@ -106,23 +115,36 @@ struct note_event {
     char text[ERROR_SIZE];
 };
 
-/* The user's looks follow it. An empty name stands for everyone, and its fault is the store's. */
-struct user_event {
-    char name[WIRE_NAME_SIZE];
-    uint32_t paused;
-    uint32_t failures;
-    uint32_t locked_seconds;
-    char fault[ERROR_SIZE]; /* why the model or the tally cannot be used, if so */
-    /* enum outcome: what would stop a login, apart from a pause or a lock-out; or OUTCOME_DONE */
-    uint32_t obstacle;
-    struct error cause;
-};
-
 struct look_event {
     char label[LOOK_LABEL_SIZE];
     char camera[LOOK_CAMERA_SIZE];
     int64_t enrolled_at;
-    uint32_t matcher, samples, masked_samples, spectrum, photo_check;
+    uint32_t matcher, samples, masked_samples, photo_check;
+};
+
+void look_describe(const struct look *look, struct look_event *event);
+
+/* The first of a list stands for everyone. It has no name, and its cause, if any, is the store's.
+ */
+struct user_event {
+    char name[WIRE_NAME_SIZE];
+    uint32_t paused, failures, locked_seconds;
+    uint32_t damaged; /* 1 if the model or the tally is */
+    /* enum outcome: what would stop a login, apart from a pause or a lock-out; or OUTCOME_DONE */
+    uint32_t obstacle;
+    struct error cause;
+    uint32_t unchecked;             /* 1 if there were too many accounts to look this one up */
+    char lookalike[WIRE_NAME_SIZE]; /* someone whom a look matches, or empty */
+    uint32_t look_count;
+    struct look_event looks[LOOKS_MAX];
+};
+
+enum { BATCH_USERS = 32 };
+
+/* A list comes as these, in place of events. */
+struct user_batch {
+    uint32_t magic, count;
+    struct user_event users[BATCH_USERS];
 };
 
 /* A small upright picture of a frame. */
@@ -156,7 +178,6 @@ struct event {
     uint32_t kind; /* enum event_kind */
     union {
         struct note_event note;
-        struct user_event user;
         struct look_event look;
         struct frame_event frame;
     };
@@ -166,4 +187,5 @@ struct event {
 bool request_is_valid(const struct request *request, size_t size);
 bool answer_is_valid(const struct answer *answer, size_t size);
 bool event_is_valid(const struct event *event, size_t size);
+bool batch_is_valid(const struct user_batch *batch, size_t size);
 bool preview_is_valid(const struct preview *preview);

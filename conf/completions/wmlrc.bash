@@ -9,20 +9,19 @@ _wmlrc_files() {
     _wmlrc_offer -f
 }
 
+_wmlrc_enabled() { grep -so '^[[:alnum:]._-]*' /etc/wmlrc/services; }
+
 _wmlrc_argument() {
-    local enabled=
     case ${words[*]} in
     '') _wmlrc_offer -W 'add list remove test identify unlock off on enable disable status doctor
-        cameras eval' ;;
+        export import rebind cameras eval' ;;
     'eval') _wmlrc_offer -W 'verify identify' ;;
-    add*--from* | identify) _wmlrc_files ;;
-    add | list | remove | test | unlock | off | on) _wmlrc_offer -u ;;
+    add*--from* | identify | export | import) _wmlrc_files ;;
+    add | list | remove | test | unlock | off | on | rebind | export\ *) _wmlrc_offer -u ;;
     enable*) _wmlrc_offer -W 'sudo su doas polkit login gdm sddm lightdm kde swaylock hyprlock
-        i3lock xscreensaver' ;;
-    disable*)
-        enabled=$(grep -so '^[[:alnum:]._-]*' /etc/wmlrc/services)
-        _wmlrc_offer -W "$enabled"
-        ;;
+        i3lock xscreensaver greetd lxdm cinnamon xfce mate gnome-screensaver gnome-flashback gtklock
+        xsecurelock' ;;
+    disable*) _wmlrc_offer -W "$(_wmlrc_enabled)" ;;
     esac
 }
 
@@ -37,14 +36,15 @@ _wmlrc() {
         *,=) ;;
         ?*,*) option= ;;
         ,-f | ,--from) [[ ${words[0]:-} != add ]] || words+=(--from) ;;
-        ,--json | ,--yes | ,--all | ,--force | ,--cropped | ,-[jya]) ;;
+        ,--json | ,--yes | ,--all | ,--force | ,--cropped | ,--mask | ,--same-person | ,-[jya]) ;;
         ,-*) option=$word ;;
         *) words+=("$word") ;;
         esac
     done
 
     case $option in
-    -c | --config | --enrol | --probe | --scores | --picture | --svg) _wmlrc_files ;;
+    -c | --config | --enrol | --probe | --scores | --picture | --svg | --camera) _wmlrc_files ;;
+    --service) _wmlrc_offer -W "$(_wmlrc_enabled)" ;;
     --paint) _wmlrc_offer -W 'mask sunglasses' ;;
     -m | --matcher) _wmlrc_offer -W 'network pixels' ;;
     --method) _wmlrc_offer -W 'pca lda lpp npe lrc mlrc mlrc-4 src wmlrc-rp wmlrc-th ikfda all

@@ -111,7 +111,7 @@ static void obey(struct worker *worker, struct order order, struct report *repor
     report->sighting.matcher = order.matcher;
     if (order.kind != ORDER_SEE_AGAIN && !take_frame(worker, report))
         return;
-    if (setup->options.video) {
+    if (setup->options.video || setup->options.enrolling) {
         report->picture = picture_judge(&worker->frame);
         report->grey = !image_has_colour(&worker->frame);
         report->colour =

@@ -71,7 +71,7 @@ struct wmlrc_face *wmlrc_face_from_photo(struct wmlrc_matcher *matcher, const ch
 {
     struct error cause;
     struct image image;
-    if (!image_load(path, IMAGE_FRAME_SIDE, &image, &cause))
+    if (!image_load(path, IMAGE_PHOTO_SIDE, &image, &cause))
         return api_fail(&cause, error);
     return see(matcher, &image, path, error);
 }

@@ -48,3 +48,6 @@ bool look_is_on(const struct look *look, const char *camera);
 
 /* Whether this extractor made its samples. No other's vectors can be compared with them. */
 bool look_is_from(const struct look *look, const uint8_t extractor[EXTRACTOR_SIZE]);
+
+/* Whether the two are the same enrolment, whatever their labels and cameras. */
+bool look_has_samples_of(const struct look *look, const struct look *other);

@@ -69,7 +69,7 @@ zsh_options() {
     said=$(awk -v name="'$*'" '/^\(/ { on = index($0, name) } on' "$zsh_completion")
     [[ $said ]] || fail "zsh's completion lacks $*"
     local shared
-    for shared in lists json matcher; do
+    for shared in lists json matcher camera; do
         [[ $said != *"\$$shared"* ]] || said+=' '$(zsh -fc "$(sed -n '/^local/,/^$/p' "$zsh_completion")
             print -r -- \$$shared")
     done

@@ -13,6 +13,7 @@ static union {
     struct request request;
     struct answer answer;
     struct event event;
+    struct user_batch batch;
     struct greeting greeting;
     struct report report;
 } message;
@@ -26,8 +27,6 @@ static void use_event(const struct event *event)
 {
     if (event->kind == EVENT_NOTE)
         show(event->note.text, sizeof event->note.text);
-    if (event->kind == EVENT_USER)
-        show(event->user.name, sizeof event->user.name);
     if (event->kind == EVENT_LOOK)
         REQUIRE(*matcher_names[event->look.matcher]);
     if (event->kind == EVENT_FRAME) {
@@ -78,6 +77,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     if (event_is_valid(&message.event, sizeof message.event))
         use_event(&message.event);
+    if (batch_is_valid(&message.batch, sizeof message.batch))
+        for (uint32_t i = 0; i < message.batch.count; i++)
+            show(message.batch.users[i].name, sizeof message.batch.users[i].name);
     if (greeting_is_valid(&message.greeting, sizeof message.greeting))
         show(message.greeting.error.text, sizeof message.greeting.error.text);
     struct order order = {.matcher = message.report.sighting.matcher % MATCHER_COUNT};

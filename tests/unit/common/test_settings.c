@@ -65,6 +65,28 @@ static void a_comment_ends_wherever_an_editor_ends_its_line(void **state)
     }
 }
 
+static void a_service_gets_its_first_entry_on_top_of_the_general_settings(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *service;
+        double timeout;
+    } cases[] = {{"sudo", 1}, {"SUDO-i", 1}, {"su", 2}, {"su-l", 3}, {"sudoers", 9}, {"", 9}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_true(load(
+            "services = ( { names = [\"sudo\"]; timeout = 1; security = \"strict\"; },"
+            "{ names = [\"su\", \"sudo\"]; timeout = 2; }, { names = [\"su-l\"]; timeout = 3; } );"
+            "timeout = 9; nod = false; bare = { threshold = 0.45; }; mask = { threshold = 0.9; "
+            "};"));
+        settings_apply_service(&settings, cases[i].service);
+        assert_true(settings.timeout == cases[i].timeout && !settings.policy.nod);
+        float strict = match_threshold(MATCHER_NETWORK, LEVEL_STRICT, COVER_BARE);
+        assert_true(policy_threshold(&settings.policy, MATCHER_NETWORK, COVER_BARE) ==
+                    (cases[i].timeout == 1 ? strict : 0.45F));
+        assert_true(policy_threshold(&settings.policy, MATCHER_NETWORK, COVER_MASK) == 0.9F);
+    }
+}
+
 static void a_mistake_is_named_with_its_line(void **state)
 {
     (void)state;
@@ -82,6 +104,12 @@ static void a_mistake_is_named_with_its_line(void **state)
         {"refuse = { photos = \"no\"; };", "refuse.photos must be true or false"},
         {"models = \"\";", "models must be a path"},
         {"timeout = 4; timeout = 5;", "duplicate"},
+        {"groups = \"staff\";", "groups must be names in quotes"},
+        {"services = { };", "services must be a list"},
+        {"services = ( { nod = false; } );", "must be given names"},
+        {"services = ( { names = [\"a\"]; models = \"m\"; } );", "a service cannot set models"},
+        {"services = ( { names = [\"a\"]; mask = { threshold = 0.1; }; } );",
+         "mask.threshold must be"},
         {"\n\ncamera = {", "line 4: syntax error"},
         {"@include \"/etc/passwd\"\n", "line 1: @include is not allowed"},
         {"# x\r \t@include \"/dev/null\"", "line 2: @include is not allowed"},
@@ -120,6 +148,7 @@ int main(void)
         cmocka_unit_test(an_empty_file_gives_the_safe_defaults),
         cmocka_unit_test(every_setting_is_read_as_people_write_it),
         cmocka_unit_test(a_comment_ends_wherever_an_editor_ends_its_line),
+        cmocka_unit_test(a_service_gets_its_first_entry_on_top_of_the_general_settings),
         cmocka_unit_test(a_mistake_is_named_with_its_line),
         cmocka_unit_test(a_file_that_cannot_be_trusted_or_read_is_refused),
     };

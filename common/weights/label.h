@@ -9,7 +9,7 @@
 
 #define WEIGHTS_MAGIC "wmlrcnet"
 
-enum { WEIGHTS_VERSION = 3, WEIGHTS_NAME_SIZE = 32 };
+enum { WEIGHTS_VERSION = 4, WEIGHTS_NAME_SIZE = 32 };
 
 struct weights_label {
     char magic[sizeof WEIGHTS_MAGIC - 1];

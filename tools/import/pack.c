@@ -19,7 +19,12 @@ static int weight_place(const struct node *node, int channel, int tap)
 {
     int pitch = layer_pitch(&node->layer), group = channel / CHANNEL_GROUP;
     switch (node->layer.operation) {
-    case OP_PRODUCT:
+    case OP_PRODUCT: {
+        int pairs = roundup(node->depth, CHANNEL_GROUP) / 2;
+        int pair = tap / CHANNEL_GROUP * GROUP_PAIRS + tap % GROUP_PAIRS;
+        int word = (group * pairs + pair) * CHANNEL_GROUP + channel % CHANNEL_GROUP;
+        return 2 * word + tap % CHANNEL_GROUP / GROUP_PAIRS;
+    }
     case OP_CONVOLUTION:
     case OP_DEPTHWISE:
         return (group * node->depth + tap) * CHANNEL_GROUP + channel % CHANNEL_GROUP;
@@ -40,6 +45,39 @@ static float byte_unit(const struct node *node)
     return exp2f(ceilf(log2f(least)));
 }
 
+/* The least power of two in units of which a channel's weights, once rounded, are within a
+ * product's limits. Weights that the makers stored as bytes stay exact. */
+static float product_unit(const struct node *node, int channel)
+{
+    float greatest = NEGLIGIBLE, sum = 0;
+    for (int tap = 0; tap < node->depth; tap++) {
+        float magnitude = fabsf(node->weights[channel * node->depth + tap]);
+        greatest = fmaxf(greatest, magnitude);
+        sum += magnitude;
+    }
+    float least =
+        fmaxf(greatest / PRODUCT_FACTOR_MAX, sum / (float)(PRODUCT_WEIGHTS_MAX - node->depth));
+    int exponent;
+    frexpf(least, &exponent);
+    return ldexpf(1, exponent);
+}
+
+static void pack_product(const struct node *node, int channel, float *units)
+{
+    int pitch = layer_pitch(&node->layer);
+    uint32_t *cross_terms = (uint32_t *)(units + pitch);
+    int16_t *integers = (int16_t *)(cross_terms + pitch), previous = 0;
+    units[channel] = product_unit(node, channel);
+    for (int tap = 0; tap < node->depth; tap++) {
+        int16_t integer =
+            (int16_t)lroundf(node->weights[channel * node->depth + tap] / units[channel]);
+        integers[weight_place(node, channel, tap)] = integer;
+        if (tap % 2)
+            cross_terms[channel] += (uint32_t)(previous * integer);
+        previous = integer;
+    }
+}
+
 static int8_t exact_byte(float value)
 {
     REQUIRE(value >= INT8_MIN && value <= INT8_MAX && value == truncf(value));
@@ -54,6 +92,10 @@ static void pack_numbers(const struct node *node, struct layer *layer, float *bi
     for (int channel = 0; channel < layer->channels; channel++) {
         bias[channel] = flushed(node->bias[channel]);
         slopes[channel] = flushed(node->slopes[channel]);
+        if (layer->operation == OP_PRODUCT) {
+            pack_product(node, channel, weights);
+            continue;
+        }
         for (int tap = 0; tap < node->depth; tap++) {
             float weight = flushed(node->weights[channel * node->depth + tap]);
             int place = weight_place(node, channel, tap);

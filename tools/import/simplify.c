@@ -2,7 +2,8 @@
 
 #include <sys/param.h>
 
-#include "tools/import/shortcut.h"
+/* With fewer input channels, rounding them to integers costs more than it saves. */
+enum { PRODUCT_LEAST_DEPTH = 32 };
 
 static int count_readers(const struct graph *graph, int node)
 {
@@ -64,16 +65,18 @@ static void merge_products(struct graph *graph)
     }
 }
 
-static void shortcut_stages(struct graph *graph)
+static void choose_products(struct graph *graph)
 {
-    for (int index = graph->node_count - 1; index > 0; index--)
-        if (shortcut_stage(graph, index))
-            remove_node(graph, index, graph->nodes[index].layer.input);
+    for (int index = 0; index < graph->node_count; index++) {
+        struct node *node = &graph->nodes[index];
+        if (node_is_pointwise(node) && node->depth >= PRODUCT_LEAST_DEPTH)
+            node->layer.operation = OP_PRODUCT;
+    }
 }
 
 void simplify(struct graph *graph)
 {
     fuse_additions(graph);
     merge_products(graph);
-    shortcut_stages(graph);
+    choose_products(graph);
 }

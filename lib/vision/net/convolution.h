@@ -64,7 +64,7 @@ INLINE void convolve_row(const struct step *step, int row, int width, int kernel
         int column = tile_start(next, cells, width);
         const float *from = cell_at(&step->input, row * stride, column * stride);
         ptrdiff_t at = cell_at(&step->result, row, column) - step->result.values;
-        for (ptrdiff_t channel = 0; channel < step->result.pitch; channel += CHANNEL_GROUP)
+        for (ptrdiff_t channel = 0; channel < step->result.channels; channel += CHANNEL_GROUP)
             convolve_tile(step, from, at, channel, kernel, cells);
     }
 }
@@ -108,7 +108,7 @@ KERNEL void rows(const struct step step)
                 vector sum = load(sums + channel);
                 UNROLLED
                 for (int byte = 0; byte < WORD_BYTES; byte++)
-                    sum += values[byte] * signed_byte(load(words + channel), byte);
+                    sum += values[byte] * signed_field(load(words + channel), byte, 8);
                 store(sums + channel, sum);
             }
         }

@@ -1,4 +1,5 @@
-/* Every operation, written once. Each kernels_*.c compiles this for its own vectors. */
+/* Every operation but the product, written once. Each kernels_*.c compiles this for its own
+ * vectors, beside a product that suits them. */
 #pragma once
 
 #include <math.h>
@@ -87,11 +88,13 @@ KERNEL void sigmoid(const struct step step)
             cell_at(&result, 0, cell)[at] = 1 / (1 + expf(-cell_at(&input, 0, cell)[at]));
 }
 
+KERNEL void product(struct step step);
+
 static void run(const struct step *step)
 {
     static void (*const kernels[OPERATION_COUNT])(struct step) = {
         [OP_PIXELS] = pixels,
-        [OP_PRODUCT] = convolution,
+        [OP_PRODUCT] = product,
         [OP_CONVOLUTION] = convolution,
         [OP_DEPTHWISE] = depthwise,
         [OP_COLLAPSE] = collapse,

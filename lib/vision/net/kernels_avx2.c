@@ -4,6 +4,7 @@
 #define LANES 8
 #define TARGET __attribute__((target("avx2,fma")))
 #include "vision/net/kernels.h"
+#include "vision/net/product_avx2.h"
 
 static bool usable(void)
 {

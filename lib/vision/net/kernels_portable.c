@@ -1,6 +1,7 @@
 #define LANES 4
 #define TARGET
 #include "vision/net/kernels.h"
+#include "vision/net/product_portable.h"
 
 static bool usable(void)
 {

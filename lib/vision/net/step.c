@@ -2,7 +2,6 @@
 
 const struct kernels *const kernel_sets[] = {
 #ifdef __x86_64__
-    &kernels_avx512,
     &kernels_avx2,
 #endif
     &kernels_portable,

@@ -26,6 +26,6 @@ struct kernels {
 /* The fastest first, then NULL. The last set is usable everywhere. */
 extern const struct kernels *const kernel_sets[];
 
-extern const struct kernels kernels_avx512, kernels_avx2, kernels_portable;
+extern const struct kernels kernels_avx2, kernels_portable;
 
 void step_run(const struct step *step);

@@ -4,7 +4,9 @@
 
 #include "vision/net/step.h"
 
-typedef float vector __attribute__((vector_size(LANES * sizeof(float)), aligned(4), may_alias));
+typedef float vector __attribute__((vector_size(LANES * sizeof(float))));
+/* For loads and stores alone: gcc 14 for arm64 crashes when such a type is passed by value. */
+typedef vector unaligned_vector __attribute__((aligned(4), may_alias));
 typedef int32_t vector_bits __attribute__((vector_size(sizeof(vector))));
 typedef uint32_t vector_words __attribute__((vector_size(sizeof(vector))));
 
@@ -17,12 +19,12 @@ typedef uint32_t vector_words __attribute__((vector_size(sizeof(vector))));
 
 INLINE vector load(const float *from)
 {
-    return *(const vector *)from;
+    return *(const unaligned_vector *)from;
 }
 
 INLINE void store(float *to, vector value)
 {
-    *(vector *)to = value;
+    *(unaligned_vector *)to = value;
 }
 
 INLINE vector negative_part(vector value)
@@ -43,11 +45,11 @@ INLINE vector greater(vector one, vector another)
     return (vector)(((vector_bits)one & first) | ((vector_bits)another & ~first));
 }
 
-/* One of the four bytes in each lane, as a number. */
-INLINE vector signed_byte(vector words, int byte)
+/* One of the integers of so many `bits` that fill each lane, counted from the lowest. */
+INLINE vector signed_field(vector words, int field, int bits)
 {
-    vector_bits topmost = (vector_bits)((vector_words)words << (24 - 8 * byte));
-    return __builtin_convertvector(topmost >> 24, vector);
+    vector_bits topmost = (vector_bits)((vector_words)words << (32 - bits * (field + 1)));
+    return __builtin_convertvector(topmost >> (32 - bits), vector);
 }
 
 INLINE float *cell_at(const struct map *map, ptrdiff_t row, ptrdiff_t column)

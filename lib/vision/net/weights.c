@@ -1,5 +1,7 @@
 #include "vision/net/weights.h"
 
+#include <sys/param.h>
+
 #include "common/base/cursor.h"
 
 static bool within(int value, int least, int greatest)
@@ -20,6 +22,8 @@ size_t layer_numbers_size(const struct layer *layer, int input_channels)
     size_t depth = taps * (size_t)input_channels, bias_and_slopes = 2 * pitch * sizeof(float);
     switch (layer->operation) {
     case OP_PRODUCT:
+        return bias_and_slopes + 2 * pitch * WORD_BYTES +
+               roundup(depth, (size_t)CHANNEL_GROUP) * pitch * sizeof(int16_t);
     case OP_CONVOLUTION:
         return bias_and_slopes + depth * pitch * sizeof(float);
     case OP_DEPTHWISE:
@@ -61,7 +65,7 @@ static bool fits_inputs(const struct layer *layer, const struct layer *input,
         if (!input || (other && !feeds(other, layer)))
             return false;
         if (layer->kernel == 1)
-            return layer->stride == 1;
+            return layer->stride == 1 && layer_pitch(input) % CHANNEL_GROUP == 0;
         /* A row of a wider kernel is read as one run, so it must meet no padding. */
         return layer->operation == OP_CONVOLUTION && layer_pitch(input) == input->channels;
     case OP_ROWS:

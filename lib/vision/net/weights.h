@@ -26,7 +26,7 @@ enum {
  * Their layouts are given in padded channels; "depth" is kernel x kernel x input channels. */
 enum operation {
     OP_PIXELS,      /* the image times `gain` plus `offset`, inside a border of one zero */
-    OP_PRODUCT,     /* a 1x1 convolution, laid out as the next */
+    OP_PRODUCT,     /* a 1x1 convolution by 16-bit integers; see below */
     OP_CONVOLUTION, /* with no border; [group][depth][channel in group] */
     OP_DEPTHWISE,   /* 3x3 with a border of zeros; [group][tap][channel in group] */
     OP_COLLAPSE,    /* depthwise, with a kernel as large as the map; [tap][channel] */
@@ -39,6 +39,16 @@ enum operation {
     OP_SIGMOID,
     OP_OUTPUT, /* the input without its padding, kept for net_output */
     OPERATION_COUNT,
+};
+
+/* A product's weights are in three parts. For each channel, a float: the unit of its integers. For
+ * each channel, a word: its cross terms (see product_avx2.h). Then [group][pair][channel in group]
+ * of words: the low half is for an input channel in the first half of a group, and the high half
+ * for the one GROUP_PAIRS later. Within these limits, nothing overflows. */
+enum {
+    GROUP_PAIRS = CHANNEL_GROUP / 2,
+    PRODUCT_FACTOR_MAX = INT16_MAX / 2,                   /* of a weight, and of a rounded input */
+    PRODUCT_WEIGHTS_MAX = INT32_MAX / PRODUCT_FACTOR_MAX, /* the sum of one channel's magnitudes */
 };
 
 struct weights_header {

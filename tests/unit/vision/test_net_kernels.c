@@ -9,12 +9,12 @@
 #include "tools/import/pack.h"
 #include "vision/net/step.h"
 
-enum { TRIALS = 150, WIDEST = 33, TALLEST = 6, MOST_CHANNELS = 50 };
+enum { ROUNDS = 150, WIDEST = 33, TALLEST = 6, MOST_CHANNELS = 50 };
 
 static struct random dice;
 
 /* One layer, with its numbers in the order in which makers give them. */
-struct trial {
+struct example {
     struct step step;
     int sources; /* input channels for each result */
     float *weights, *bias, *slopes;
@@ -37,9 +37,9 @@ static float *random_floats(int count)
 }
 
 /* Its padding is random too, and must have no effect. */
-static struct map random_map(enum operation extractor, int height, int width, int channels)
+static struct map random_map(enum operation producer, int height, int width, int channels)
 {
-    int pitch = layer_pitch(&(struct layer){.operation = (int32_t)extractor, .channels = channels});
+    int pitch = layer_pitch(&(struct layer){.operation = (int32_t)producer, .channels = channels});
     return (struct map){height, width, channels, pitch, random_floats(height * width * pitch)};
 }
 
@@ -50,15 +50,15 @@ static double value_at(const struct map *map, int y, int x, int channel)
     return map->values[(y * map->width + x) * map->pitch + channel];
 }
 
-static double filtered(const struct trial *trial, int y, int x, int channel)
+static double filtered(const struct example *example, int y, int x, int channel)
 {
-    const struct step *step = &trial->step;
+    const struct step *step = &example->step;
     int operation = step->layer.operation, kernel = step->layer.kernel, stride = step->layer.stride;
     int border = operation == OP_DEPTHWISE;
     bool apart = operation == OP_DEPTHWISE || operation == OP_COLLAPSE;
-    const float *weight = trial->weights + channel * trial->sources * kernel * kernel;
+    const float *weight = example->weights + channel * example->sources * kernel * kernel;
     double sum = 0;
-    for (int source = 0; source < trial->sources; source++)
+    for (int source = 0; source < example->sources; source++)
         for (int down = 0; down < kernel; down++)
             for (int across = 0; across < kernel; across++, weight++)
                 if (operation != OP_ROWS)
@@ -69,28 +69,28 @@ static double filtered(const struct trial *trial, int y, int x, int channel)
                     sum += *weight * value_at(&step->input, y, across, source);
     if (operation == OP_ROWS)
         return sum;
-    sum += trial->bias[channel] + value_at(&step->other, y, x, channel);
-    return sum < 0 ? sum * trial->slopes[channel] : sum;
+    sum += example->bias[channel] + value_at(&step->other, y, x, channel);
+    return sum < 0 ? sum * example->slopes[channel] : sum;
 }
 
-static double pixel(const struct trial *trial, int y, int x, int channel)
+static double pixel(const struct example *example, int y, int x, int channel)
 {
-    const struct step *step = &trial->step;
+    const struct step *step = &example->step;
     int height = step->result.height - 2, width = step->result.width - 2;
     if (y < 0 || y >= height || x < 0 || x >= width)
         return 0;
-    return (double)trial->rgb[(y * width + x) * COLOURS + channel] * step->layer.gain +
+    return (double)example->rgb[(y * width + x) * COLOURS + channel] * step->layer.gain +
            step->layer.offset;
 }
 
-static double reference(const struct trial *trial, int y, int x, int channel)
+static double reference(const struct example *example, int y, int x, int channel)
 {
-    const struct map *input = &trial->step.input, *other = &trial->step.other;
-    switch (trial->step.layer.operation) {
+    const struct map *input = &example->step.input, *other = &example->step.other;
+    switch (example->step.layer.operation) {
     case OP_PIXELS:
-        return pixel(trial, y - 1, x - 1, channel);
+        return pixel(example, y - 1, x - 1, channel);
     case OP_CONSTANT:
-        return trial->bias[channel];
+        return example->bias[channel];
     case OP_MAX_POOL:
         return fmax(fmax(value_at(input, 2 * y, 2 * x, channel),
                          value_at(input, 2 * y, 2 * x + 1, channel)),
@@ -107,7 +107,7 @@ static double reference(const struct trial *trial, int y, int x, int channel)
     case OP_OUTPUT:
         return value_at(input, y, x, channel);
     default:
-        return filtered(trial, y, x, channel);
+        return filtered(example, y, x, channel);
     }
 }
 
@@ -116,10 +116,10 @@ static struct step random_step(enum operation operation)
 {
     int height = up_to(TALLEST), width = up_to(WIDEST), channels = up_to(MOST_CHANNELS);
     int rows = height, columns = width, sources = channels, kernel = 1, stride = 1;
-    enum operation extractor = OP_CONVOLUTION;
+    enum operation producer = OP_CONVOLUTION;
     bool mixes = operation == OP_PRODUCT || operation == OP_CONVOLUTION;
     if (operation == OP_CONVOLUTION && up_to(2) == 1) {
-        extractor = OP_PIXELS, sources = COLOURS, kernel = 1 + up_to(3), stride = up_to(2);
+        producer = OP_PIXELS, sources = COLOURS, kernel = 1 + up_to(3), stride = up_to(2);
         rows = (height - 1) * stride + kernel;
         columns = (width - 1) * stride + kernel + up_to(stride) - 1;
     } else if (mixes) {
@@ -143,7 +143,7 @@ static struct step random_step(enum operation operation)
     struct step step = {
         .layer = {(int32_t)operation, .channels = channels, .kernel = kernel, .stride = stride,
                   .gain = 0.01F, .offset = -1},
-        .input = random_map(extractor, rows, columns, sources),
+        .input = random_map(producer, rows, columns, sources),
         .result = random_map(operation, height, width, channels),
     };
     if (operation == OP_SCALE)
@@ -154,72 +154,77 @@ static struct step random_step(enum operation operation)
 }
 
 /* Has the importer lay random numbers out for the layer. */
-static void give_numbers(struct trial *trial)
+static void give_numbers(struct example *example)
 {
     static struct graph graph;
-    struct layer *layer = &trial->step.layer;
+    struct layer *layer = &example->step.layer;
     enum operation operation = (enum operation)layer->operation;
     bool apart = operation == OP_DEPTHWISE || operation == OP_COLLAPSE;
-    trial->sources = apart ? 1 : trial->step.input.channels;
-    trial->weights =
-        random_floats(layer->channels * trial->sources * layer->kernel * layer->kernel);
-    trial->bias = random_floats(MOST_CHANNELS);
-    trial->slopes = random_floats(layer->channels);
+    example->sources = apart ? 1 : example->step.input.channels;
+    example->weights =
+        random_floats(layer->channels * example->sources * layer->kernel * layer->kernel);
+    example->bias = random_floats(MOST_CHANNELS);
+    example->slopes = random_floats(layer->channels);
     if (up_to(3) == 1)
         for (int channel = 0; channel < layer->channels; channel++)
-            trial->slopes[channel] = 1;
+            example->slopes[channel] = 1;
 
-    int node = graph_constant(&graph, trial->step.input.channels, trial->bias);
+    int node = graph_constant(&graph, example->step.input.channels, example->bias);
     if (operation != OP_CONSTANT) {
         node = graph_filter(&graph, node,
                             (struct filter){operation, layer->channels, layer->kernel,
-                                            layer->stride, trial->weights, trial->bias});
-        graph_activate(&graph, node, trial->slopes);
+                                            layer->stride, example->weights, example->bias});
+        graph_activate(&graph, node, example->slopes);
     }
     size_t size;
-    struct weights_header *header = trial->file = pack(&graph, (uint8_t[NET_HASH_SIZE]){0}, &size);
+    struct weights_header *header = example->file =
+        pack(&graph, (uint8_t[NET_HASH_SIZE]){0}, &size);
     struct weights weights = {header, (const struct layer *)(header + 1)};
     *layer = weights.layers[node];
-    trial->step.numbers = weights_numbers(&weights, layer);
+    example->step.numbers = weights_numbers(&weights, layer);
     graph_clear(&graph);
 }
 
-static void compare(const struct trial *trial, size_t set)
+static void compare(const struct example *example, size_t set)
 {
-    const struct map *result = &trial->step.result;
+    const struct map *result = &example->step.result;
+    /* A product may round each input to half of its unit; no weight or input is above 1. */
+    double tolerance = 1e-5;
+    if (example->step.layer.operation == OP_PRODUCT)
+        tolerance += example->sources * 0.5 / PRODUCT_FACTOR_MAX;
     for (int y = 0; y < result->height; y++)
         for (int x = 0; x < result->width; x++)
             for (int channel = 0; channel < result->channels; channel++) {
                 double found = value_at(result, y, x, channel);
-                double wanted = reference(trial, y, x, channel);
-                if (!(fabs(found - wanted) < 1e-5))
+                double wanted = reference(example, y, x, channel);
+                if (!(fabs(found - wanted) < tolerance))
                     fail_msg("set %zu, operation %d, %dx%dx%d: %g at (%d, %d, %d), not %g", set,
-                             trial->step.layer.operation, result->height, result->width,
+                             example->step.layer.operation, result->height, result->width,
                              result->channels, found, y, x, channel, wanted);
             }
 }
 
 static void try_once(enum operation operation, size_t set)
 {
-    struct trial trial = {.step = random_step(operation)};
-    int bytes = trial.step.input.height * trial.step.input.width * COLOURS;
-    trial.step.rgb = trial.rgb = allocate((size_t)bytes, 1);
+    struct example example = {.step = random_step(operation)};
+    int bytes = example.step.input.height * example.step.input.width * COLOURS;
+    example.step.rgb = example.rgb = allocate((size_t)bytes, 1);
     for (int at = 0; at < bytes; at++)
-        trial.rgb[at] = (uint8_t)random_next(&dice);
-    if (layer_numbers_size(&trial.step.layer, 1) > 0)
-        give_numbers(&trial);
+        example.rgb[at] = (uint8_t)random_next(&dice);
+    if (layer_numbers_size(&example.step.layer, 1) > 0)
+        give_numbers(&example);
 
-    kernel_sets[set]->run(&trial.step);
-    compare(&trial, set);
+    kernel_sets[set]->run(&example.step);
+    compare(&example, set);
 
-    void *owned[] = {trial.step.input.values,
-                     trial.step.other.values,
-                     trial.step.result.values,
-                     trial.weights,
-                     trial.bias,
-                     trial.slopes,
-                     trial.rgb,
-                     trial.file};
+    void *owned[] = {example.step.input.values,
+                     example.step.other.values,
+                     example.step.result.values,
+                     example.weights,
+                     example.bias,
+                     example.slopes,
+                     example.rgb,
+                     example.file};
     for (size_t index = 0; index < COUNT_OF(owned); index++)
         free(owned[index]);
 }
@@ -228,9 +233,9 @@ static void try_in_every_set(enum operation operation)
 {
     int tried = 0;
     for (size_t set = 0; kernel_sets[set]; set++)
-        for (int trial = 0; trial < TRIALS && kernel_sets[set]->usable(); trial++, tried++)
+        for (int round = 0; round < ROUNDS && kernel_sets[set]->usable(); round++, tried++)
             try_once(operation, set);
-    assert_true(tried >= TRIALS);
+    assert_true(tried >= ROUNDS);
 }
 
 static void every_operation_agrees_with_its_reference_on_odd_shapes(void **state)
@@ -240,10 +245,47 @@ static void every_operation_agrees_with_its_reference_on_odd_shapes(void **state
         try_in_every_set((enum operation)operation);
 }
 
+/* The weights all have one sign and the inputs one value, so nothing cancels. */
+static void assert_largest_product(int sources, float weight, float input)
+{
+    static struct graph graph;
+    static float weights[CHANNEL_LIMIT], inputs[CHANNEL_LIMIT], results[CHANNEL_GROUP];
+    for (int at = 0; at < CHANNEL_LIMIT; at++)
+        weights[at] = weight, inputs[at] = input;
+    int node = graph_filter(&graph, graph_constant(&graph, sources, inputs),
+                            (struct filter){OP_PRODUCT, 1, 1, 1, weights, NULL});
+    size_t size;
+    struct weights_header *header = pack(&graph, (uint8_t[NET_HASH_SIZE]){0}, &size);
+    struct weights file = {header, (const struct layer *)(header + 1)};
+    struct step step = {.layer = file.layers[node],
+                        .numbers = weights_numbers(&file, &file.layers[node]),
+                        .input = {1, 1, sources, layer_pitch(file.layers), inputs},
+                        .result = {1, 1, 1, CHANNEL_GROUP, results}};
+    float wanted = (float)sources * weight * input;
+    for (size_t set = 0; kernel_sets[set]; set++)
+        if (kernel_sets[set]->usable()) {
+            kernel_sets[set]->run(&step);
+            assert_true(fabsf(results[0] - wanted) <= 0.01F * fabsf(wanted));
+        }
+    free(header);
+    graph_clear(&graph);
+}
+
+static void a_product_does_not_overflow_at_any_depth_or_size_of_number(void **state)
+{
+    (void)state;
+    static const float inputs[] = {0, 1e-12F, -1, 1, 3e12F};
+    for (int sources = 1; sources <= CHANNEL_LIMIT; sources *= 2)
+        for (int step = -256; step <= 256; step += 3)
+            for (size_t i = 0; i < COUNT_OF(inputs); i++)
+                assert_largest_product(sources, (float)step / 256.01F, inputs[i]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_operation_agrees_with_its_reference_on_odd_shapes),
+        cmocka_unit_test(a_product_does_not_overflow_at_any_depth_or_size_of_number),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,11 +6,12 @@
 #include "vision/image/light.h"
 #include "vision/image/plane.h"
 
-enum { SIDE = 80, AREA = SIDE * SIDE, CLIPPED_LEVEL = 250, SAMPLES_A_SIDE_MAX = 4 };
+enum { SIDE = 80, AREA = SIDE * SIDE, CLIPPED_LEVEL = 250 };
 enum { RED, GREEN, BLUE, CHANNELS };
 
-static const float noise_max = 0.06F; /* as a share of the contrast */
-static const float mean_level_min = 40;
+static const float noise_max = 0.06F;   /* as a share of the contrast */
+static const float edge_a_noise = 1.7F; /* a larger step between neighbours is an edge */
+static const float mean_level_min = 50;
 static const float sharpening = 0.8F, sharpening_radius = 1;
 
 /* Each channel of skin over its green, under neutral light. */
@@ -41,25 +42,21 @@ static struct box surroundings(const struct image *frame, struct box face, float
                         width + 1, height + 1};
 }
 
-static struct image sampled(const struct image *frame, struct box view, int side)
-{
-    float across = view.width / (float)side, down = view.height / (float)side;
-    struct affine source = {across, 0, view.x + (across - 1) / 2, 0, down, view.y + (down - 1) / 2};
-    return crop_as_rgb(image_warp(frame, side, side, source, IMAGE_REPEAT_EDGE));
-}
-
 /* One sample a pixel keeps the texture of skin and of screens, as in the networks' training. Where
- * noise has drowned that texture, several are averaged. */
-static struct image shrunk(const struct image *frame, struct box view)
+ * noise has drowned that texture, areas are averaged and `noise` is set to its level; else to 0. */
+static struct image shrunk(const struct image *frame, struct box view, float *noise)
 {
-    struct image crop = sampled(frame, view, SIDE);
+    float across = view.width / SIDE, down = view.height / SIDE;
+    struct affine source = {across, 0, view.x + (across - 1) / 2, 0, down, view.y + (down - 1) / 2};
+    struct image crop = image_warp(frame, SIDE, SIDE, source, IMAGE_REPEAT_EDGE);
     struct light light = image_light(&crop, (struct region){0, 0, SIDE, SIDE});
-    if (light.noise > noise_max * light.contrast) {
-        int samples = (int)clamped(ceilf(view.width / SIDE), 1, SAMPLES_A_SIDE_MAX);
-        image_replace(&crop, sampled(frame, view, samples * SIDE));
+    *noise = light.noise > noise_max * light.contrast ? light.noise : 0;
+    if (*noise > 0) {
+        struct region region = {(int)view.x, (int)view.y, (int)view.width, (int)view.height};
+        image_replace(&crop, image_cut(frame, region));
         image_replace(&crop, image_resize(&crop, SIDE, SIDE));
     }
-    return crop;
+    return crop_as_rgb(crop);
 }
 
 static bool is_clipped(const uint8_t *rgb)
@@ -67,43 +64,77 @@ static bool is_clipped(const uint8_t *rgb)
     return rgb[RED] >= CLIPPED_LEVEL || rgb[GREEN] >= CLIPPED_LEVEL || rgb[BLUE] >= CLIPPED_LEVEL;
 }
 
-/* Grey-world white balance, which undoes any gain on a channel; a dim crop is also brightened. */
-static void balance(const struct image *crop, struct planes *planes)
+/* Grey-world white balance, which undoes any gain on a channel; a dim crop is also brightened,
+ * by the factor that is returned. */
+static float balance(const struct image *crop, struct planes *planes)
 {
+    int all[CHANNELS] = {0}, unclipped[CHANNELS] = {0}, count = 0;
+    for (const uint8_t *rgb = crop->pixels; rgb < crop->pixels + CHANNELS * AREA; rgb += CHANNELS) {
+        int counts = !is_clipped(rgb);
+        count += counts;
+#pragma GCC unroll 3
+        for (int c = 0; c < CHANNELS; c++) {
+            all[c] += rgb[c];
+            unclipped[c] += counts * rgb[c];
+        }
+    }
     /* Clipped pixels have lost their colour, and count only if there are hardly any others. */
     const float clipped_weight = 0.001F;
-    float means[CHANNELS] = {0}, weights = 0, gains[CHANNELS], level = 0;
-    for (const uint8_t *rgb = crop->pixels; rgb < crop->pixels + CHANNELS * AREA; rgb += CHANNELS) {
-        float weight = is_clipped(rgb) ? clipped_weight : 1;
-        weights += weight;
-        level += (float)image_luma(rgb) / AREA;
-        for (int c = 0; c < CHANNELS; c++)
-            means[c] += weight * ((float)rgb[c] + 0.5F);
-    }
+    float sums[CHANNELS], gains[CHANNELS];
     for (int c = 0; c < CHANNELS; c++)
-        means[c] /= weights;
+        sums[c] = (float)unclipped[c] + (float)count / 2 + clipped_weight * (float)(all[c] + 1);
+    float level = luma((float)all[RED], (float)all[GREEN], (float)all[BLUE]) / AREA;
+    float brightening = fmaxf(1, mean_level_min / fmaxf(1, level));
     for (int c = 0; c < CHANNELS; c++)
-        gains[c] = luma(means[RED], means[GREEN], means[BLUE]) / means[c] *
-                   fmaxf(1, mean_level_min / fmaxf(1, level));
+        gains[c] = brightening * luma(sums[RED], sums[GREEN], sums[BLUE]) / sums[c];
 
-    for (int i = 0; i < AREA; i++) {
-        const uint8_t *rgb = crop->pixels + CHANNELS * i;
-        float brightest = 0;
-        for (int c = 0; c < CHANNELS; c++) {
-            planes->of[c][i] = gains[c] * (float)rgb[c];
-            brightest = clamped(brightest, planes->of[c][i], INFINITY);
-        }
+    for (int c = 0; c < CHANNELS; c++)
+        for (int i = 0; i < AREA; i++)
+            planes->of[c][i] = gains[c] * (float)crop->pixels[CHANNELS * i + c];
+    /* The gains would colour white highlights, so a clipped channel becomes the brightest. */
+    for (int i = 0; count < AREA && i < AREA; i++)
         for (int c = 0; c < CHANNELS; c++)
-            if (rgb[c] >= CLIPPED_LEVEL)
-                planes->of[c][i] = brightest; /* or the gains would colour white highlights */
-    }
+            if (crop->pixels[CHANNELS * i + c] >= CLIPPED_LEVEL)
+                planes->of[c][i] =
+                    clamped(planes->of[RED][i],
+                            clamped(planes->of[GREEN][i], planes->of[BLUE][i], INFINITY), INFINITY);
+    return brightening;
 }
 
-/* Where a pixel lies in a box: 0 to 1 inside it. */
-static struct point within(struct box box, int pixel)
+/* A bilateral filter: each pixel becomes the mean of the neighbours whose brightness is within
+ * `edge` levels of its own. */
+static void denoise(struct planes *planes, float edge)
 {
-    int row = pixel / SIDE, column = pixel % SIDE;
-    return (struct point){((float)column - box.x) / box.width, ((float)row - box.y) / box.height};
+    enum { RADIUS = 2 };
+    const struct planes from = *planes;
+    float levels[AREA], totals[AREA] = {0};
+    for (int i = 0; i < AREA; i++)
+        levels[i] = luma(from.of[RED][i], from.of[GREEN][i], from.of[BLUE][i]) / edge;
+    *planes = (struct planes){0};
+    for (int y = 0; y < SIDE; y++)
+        for (int dy = y < RADIUS ? -y : -RADIUS; dy <= RADIUS && y + dy < SIDE; dy++)
+            for (int dx = -RADIUS; dx <= RADIUS; dx++) {
+                int start = y * SIDE + (dx < 0 ? -dx : 0), end = (y + 1) * SIDE - (dx > 0 ? dx : 0);
+#pragma omp simd
+                for (int i = start; i < end; i++) {
+                    int other = i + dy * SIDE + dx;
+                    float step = levels[other] - levels[i], likeness = 1 - step * step;
+                    float weight = likeness * (likeness + fabsf(likeness)); /* 0 if negative */
+                    totals[i] += weight;
+                    planes->of[RED][i] += weight * from.of[RED][other];
+                    planes->of[GREEN][i] += weight * from.of[GREEN][other];
+                    planes->of[BLUE][i] += weight * from.of[BLUE][other];
+                }
+            }
+    for (int c = 0; c < CHANNELS; c++)
+        for (int i = 0; i < AREA; i++)
+            planes->of[c][i] /= totals[i];
+}
+
+/* The pixel of the crop that lies `share` of the way along a side of a box. */
+static int pixel_at(float start, float length, float share)
+{
+    return (int)clamped(ceilf(start + share * length), 0, SIDE);
 }
 
 /* A print can be tinted apart from its surroundings, so the face alone is brought into the range
@@ -111,12 +142,12 @@ static struct point within(struct box box, int pixel)
 static void balance_face(struct planes *planes, struct box face)
 {
     float sums[CHANNELS] = {1, 1, 1}, wanted[CHANNELS], gains[CHANNELS];
-    for (int i = 0; i < AREA; i++) {
-        struct point at = within(face, i);
-        for (int c = 0; c < CHANNELS && at.x > 0.2F && at.x < 0.8F && at.y > 0.1F && at.y < 0.5F;
-             c++)
-            sums[c] += planes->of[c][i];
-    }
+    int left = pixel_at(face.x, face.width, 0.2F), right = pixel_at(face.x, face.width, 0.8F);
+    int top = pixel_at(face.y, face.height, 0.1F), bottom = pixel_at(face.y, face.height, 0.5F);
+    for (int c = 0; c < CHANNELS; c++)
+        for (int y = top; y < bottom; y++)
+            for (int x = left; x < right; x++)
+                sums[c] += planes->of[c][y * SIDE + x];
     for (int c = 0; c < CHANNELS; c++)
         wanted[c] = clamped(sums[c] / sums[GREEN], skin_min[c], skin_max[c]);
     for (int c = 0; c < CHANNELS; c++)
@@ -124,12 +155,16 @@ static void balance_face(struct planes *planes, struct box face)
                    luma(wanted[RED], wanted[GREEN], wanted[BLUE]);
 
     const float whole = 0.7F, none = 1.1F; /* distances from the face's centre, in boxes */
-    for (int i = 0; i < AREA; i++) {
-        struct point at = within(face, i);
-        float distance = sqrtf((at.x - 0.5F) * (at.x - 0.5F) + (at.y - 0.5F) * (at.y - 0.5F));
-        float effect = clamped((none - distance) / (none - whole), 0, 1);
-        for (int c = 0; c < CHANNELS; c++)
-            planes->of[c][i] *= 1 + effect * (gains[c] - 1);
+    for (int y = 0; y < SIDE; y++) {
+        float down = ((float)y - face.y) / face.height - 0.5F, effects[SIDE];
+#pragma omp simd
+        for (int x = 0; x < SIDE; x++) {
+            float across = ((float)x - face.x) / face.width - 0.5F;
+            effects[x] = (none - sqrtf(across * across + down * down)) / (none - whole);
+        }
+        for (int x = 0; x < SIDE; x++)
+            for (int c = 0; c < CHANNELS && effects[x] > 0; c++)
+                planes->of[c][y * SIDE + x] *= 1 + clamped(effects[x], 0, 1) * (gains[c] - 1);
     }
 }
 
@@ -150,10 +185,13 @@ static void sharpen(const struct planes *planes, struct image *crop)
 struct image photo_crop(const struct image *frame, struct box face, float reach)
 {
     struct box view = surroundings(frame, face, reach);
-    struct image crop = shrunk(frame, view);
+    float noise;
+    struct image crop = shrunk(frame, view, &noise);
     float across = SIDE / view.width, down = SIDE / view.height;
     struct planes planes;
-    balance(&crop, &planes);
+    float brightening = balance(&crop, &planes);
+    if (noise > 0)
+        denoise(&planes, edge_a_noise * brightening * noise);
     balance_face(&planes, (struct box){(face.x - view.x) * across, (face.y - view.y) * down,
                                        face.width * across, face.height * down});
     sharpen(&planes, &crop);

@@ -48,6 +48,24 @@ struct image image_amplify(const struct image *from, float gain)
     return to;
 }
 
+static int clamped(int value, int least, int most)
+{
+    return value < least ? least : value > most ? most : value;
+}
+
+struct image image_cut(const struct image *from, struct region region)
+{
+    int left = clamped(region.left, 0, from->width - 1);
+    int top = clamped(region.top, 0, from->height - 1);
+    struct image to = image_new(clamped(region.width, 1, from->width - left),
+                                clamped(region.height, 1, from->height - top), from->channels);
+    size_t row = (size_t)to.width * (size_t)to.channels;
+    for (int y = 0; y < to.height; y++)
+        memcpy(to.pixels + (size_t)y * row,
+               from->pixels + ((ptrdiff_t)(top + y) * from->width + left) * from->channels, row);
+    return to;
+}
+
 /* Fills `to` by walking `from`: the start and the steps are in pixels. */
 static struct image rearranged(const struct image *from, struct image to, ptrdiff_t start,
                                ptrdiff_t step_across, ptrdiff_t step_down)

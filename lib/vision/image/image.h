@@ -16,6 +16,11 @@ struct affine {
     float xx, xy, x0, yx, yy, y0;
 };
 
+/* In pixels. */
+struct region {
+    int left, top, width, height;
+};
+
 enum { IMAGE_REPEAT_EDGE = -1 };
 
 /* A function that returns an image has allocated it. A new one is black. */
@@ -44,7 +49,8 @@ static inline uint8_t image_luma(const uint8_t rgb[3])
 /* The nearest level that a pixel can hold; 0 for NaN. */
 static inline uint8_t image_level(float value)
 {
-    return value >= UINT8_MAX ? UINT8_MAX : value > 0 ? (uint8_t)(value + 0.5F) : 0;
+    value += 0.5F;
+    return value >= UINT8_MAX ? UINT8_MAX : value > 0 ? (uint8_t)value : 0;
 }
 
 /* A copy with 1 or 3 channels. */
@@ -52,6 +58,9 @@ struct image image_convert(const struct image *from, int channels);
 
 /* A copy with every level multiplied by `gain`. */
 struct image image_amplify(const struct image *from, float gain);
+
+/* A copy of a region, which is moved and trimmed to lie inside the picture. */
+struct image image_cut(const struct image *from, struct region region);
 
 /* A copy turned clockwise by 0 to 3 quarter turns. */
 struct image image_turn(const struct image *from, int turns);

@@ -3,11 +3,6 @@
 
 #include "vision/image/image.h"
 
-/* In pixels. */
-struct region {
-    int left, top, width, height;
-};
-
 /* In grey levels. */
 struct light {
     float mean;

@@ -2,38 +2,57 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/base/memory.h"
 
-/* Blurs down the columns, and writes the result transposed: twice makes the whole blur. */
-static void blur_and_transpose(const float *from, float *to, int width, int height, float sigma)
+static int inside(int place, int size)
 {
-    int reach = (int)ceilf(3 * sigma);
-    float *row = allocate((size_t)width, sizeof *row);
-    for (int y = 0; y < height; y++) {
-        float total = 0;
-        for (int step = -reach; step <= reach; step++) {
-            int source = y + step < 0 ? 0 : y + step >= height ? height - 1 : y + step;
-            float weight = expf(-0.5F * (float)(step * step) / (sigma * sigma));
-            total += weight;
+    return place < 0 ? 0 : place < size ? place : size - 1;
+}
+
+static void add_row(float *restrict sums, float weight, const float *restrict row, int width)
+{
 #pragma omp simd
-            for (int x = 0; x < width; x++)
-                row[x] += weight * from[source * width + x];
-        }
-        for (int x = 0; x < width; x++) {
-            to[x * height + y] = row[x] / total;
-            row[x] = 0;
-        }
-    }
-    free(row);
+    for (int x = 0; x < width; x++)
+        sums[x] += weight * row[x];
+}
+
+static void divide_row(float *row, float divisor, int width)
+{
+#pragma omp simd
+    for (int x = 0; x < width; x++)
+        row[x] /= divisor;
 }
 
 void plane_blur(float *plane, int width, int height, float sigma)
 {
     if (sigma <= 0)
         return;
-    float *turned = allocate((size_t)width * (size_t)height, sizeof *turned);
-    blur_and_transpose(plane, turned, width, height, sigma);
-    blur_and_transpose(turned, plane, height, width, sigma);
-    free(turned);
+    int reach = (int)ceilf(3 * sigma), taps = 2 * reach + 1;
+    size_t area = (size_t)width * (size_t)height;
+    float *weights = allocate((size_t)taps, sizeof *weights), total = 0;
+    for (int step = -reach; step <= reach; step++)
+        total += weights[reach + step] = expf(-0.5F * (float)(step * step) / (sigma * sigma));
+
+    float *source = memcpy(allocate(area, sizeof *source), plane, area * sizeof *source);
+    float *padded = allocate((size_t)width + 2 * (size_t)reach, sizeof *padded);
+    for (int y = 0; y < height; y++, plane += width) {
+        float *column_sums = memset(padded + reach, 0, (size_t)width * sizeof *padded);
+        for (int tap = 0; tap < taps; tap++)
+            add_row(column_sums, weights[tap], source + inside(y + tap - reach, height) * width,
+                    width);
+        divide_row(column_sums, total, width);
+        for (int x = 0; x < reach; x++) {
+            padded[x] = column_sums[0];
+            column_sums[width + x] = column_sums[width - 1];
+        }
+        memset(plane, 0, (size_t)width * sizeof *plane);
+        for (int tap = 0; tap < taps; tap++)
+            add_row(plane, weights[tap], padded + tap, width);
+        divide_row(plane, total, width);
+    }
+    free(padded);
+    free(source);
+    free(weights);
 }

@@ -18,7 +18,7 @@ HARDENING := -fstack-protector-strong -fstack-clash-protection \
 # Where OpenCV installs the cascades that the pixel matcher reads.
 CASCADEDIR ?= /usr/share/opencv4/lbpcascades
 
-SOURCE_FOLDERS := bench cli common enrolld eval examples lib pam_wmlrc tests tools
+SOURCE_FOLDERS := bench cli common enrolld eval examples lib libcamera pam_wmlrc tests tools
 SOURCE_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. -Ilib $(LIBRARY_FLAGS) -DWMLRC_VERSION='"$(VERSION)"' \
                -DWMLRC_PKGLIBDIR='"$(PKGLIBDIR)"' -DWMLRC_CASCADEDIR='"$(CASCADEDIR)"'
 VISIBILITY := -fvisibility=hidden

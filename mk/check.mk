@@ -45,10 +45,11 @@ C_FILES ?= $(shell find $(SOURCE_FOLDERS) -name '*.[ch]')
 
 SHELL_FILES ?= $(shell grep -rlE '^(\#!/bin/(ba)?sh|\# shellcheck shell)' .ci bootstrap conf packaging tests tools)
 
+# clang-tidy leaves out libcamera/, whose headers are optional.
 lint: all
 	shellcheck -x $(SHELL_FILES)
 	clang-format --dry-run --Werror $(C_FILES)
-	printf '%s\n' $(filter %.c,$(C_FILES)) | \
+	printf '%s\n' $(filter-out libcamera/%,$(filter %.c,$(C_FILES))) | \
 	    xargs -P "$$(nproc)" -I{} clang-tidy --quiet {} -- $(SOURCE_FLAGS)
 
 format:

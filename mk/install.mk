@@ -40,7 +40,7 @@ $(BUILD)/enrolld.service $(BUILD)/wmlrc.pc: $(SUBSTITUTIONS)
 
 # What goes where. `install` and `uninstall` each give their own meaning to put and link.
 define LAYOUT
-$(call put_all,755,$(PRIVATE_PROGRAMS) $(SHARED_CORE) $(PLUGINS),$(PKGLIBDIR))
+$(call put_all,755,$(PRIVATE_PROGRAMS) $(SHARED_CORE) $(PLUGINS) $(helper),$(PKGLIBDIR))
 $(call put_all,644,$(weights),$(PKGLIBDIR))
 $(call link,$(PKGLIBDIR)/wmlrc,$(BINDIR)/wmlrc)
 $(call link,$(PKGLIBDIR)/enrolld,$(SBINDIR)/enrolld)
@@ -75,6 +75,7 @@ install: put = install -D -m $(1) $(2) '$(DESTDIR)$(3)'
 install: link = install -d '$(DESTDIR)$(dir $(2))' && ln -sfr '$(DESTDIR)$(1)' '$(DESTDIR)$(2)'
 # The shell looks, because make may have read the folder before the weights were in it.
 install: weights = $(shell ls $(WEIGHTS) 2>/dev/null)
+install: helper = $(LIBCAMERA_HELPER)
 install: all
 	$(LAYOUT)
 	[ -e '$(DESTDIR)$(SETTINGS)' ] || $(call put,644,conf/wmlrc.conf,$(SETTINGS))
@@ -93,6 +94,7 @@ endif
 uninstall: put = rm -f '$(DESTDIR)$(3)'
 uninstall: link = rm -f '$(DESTDIR)$(2)'
 uninstall: weights = $(WEIGHTS)
+uninstall: helper = wmlrc-libcamera
 uninstall:
 ifeq ($(DESTDIR),)
 	@[ -e '$(PKGLIBDIR)/wmlrc' ] || [ ! -e '$(PAMDIR)/pam_wmlrc.so' ] || \

@@ -31,7 +31,8 @@ deb: dist
 	tar -xf $(TARBALL) -C $(BUILD)/deb
 	cd $(BUILD)/deb/$(RELEASE) && mv packaging/debian . && \
 	    perl -pi -e 's/The wmlrc authors <>/$$ENV{DEBFULLNAME} <$$ENV{DEBEMAIL}>/' debian/control \
-	    debian/changelog && $(PACKAGER) dpkg-buildpackage --build=binary --no-sign
+	    debian/changelog && $(PACKAGER) dpkg-buildpackage --build=binary --no-sign \
+	    $(if $(LIBCAMERA_HELPER),,--build-profiles=pkg.wmlrc.nolibcamera)
 	rm -rf $(BUILD)/deb/$(RELEASE)
 	@ls $(BUILD)/deb/*.deb
 

@@ -27,6 +27,7 @@ BuildRequires:  curl
 BuildRequires:  expat-devel
 BuildRequires:  flexiblas-devel
 BuildRequires:  gcc
+BuildRequires:  gstreamer1-devel
 BuildRequires:  jansson-devel
 BuildRequires:  libconfig-devel
 BuildRequires:  libexif-devel
@@ -47,6 +48,7 @@ BuildRequires:  systemd-rpm-macros
 BuildRequires:  xxhash-devel
 Requires:       pam%{?_isa}
 Recommends:     opencv-data
+Suggests:       %{name}-libcamera
 %if %{with selinux}
 BuildRequires:  selinux-policy-devel
 Requires:       (%{name}-selinux = %{version}-%{release} if selinux-policy-%{selinuxtype})
@@ -59,6 +61,17 @@ The password keeps working. The neural networks are included.
 
 Installing turns face login on for nothing: run "systemctl enable --now
 enrolld.socket", "wmlrc add", then "wmlrc enable sudo".
+
+%package libcamera
+Summary:        Face login with cameras that need libcamera
+Requires:       %{name}%{?_isa} = %{version}-%{release}
+Requires:       gstreamer1-plugins-base%{?_isa}
+Requires:       libcamera-gstreamer%{?_isa}
+Requires:       libcamera-ipa%{?_isa}
+
+%description libcamera
+Lets wmlrc use cameras that give pictures only through libcamera, such as the
+MIPI cameras of recent laptops.
 
 %package libs
 Summary:        Face matching that still works behind a mask
@@ -122,6 +135,12 @@ fi
 %postun
 %systemd_postun_with_restart enrolld.service
 
+# wmlrc's authselect profile is derived from one of authselect's own, and follows its updates.
+%transfiletriggerin -- %{_datadir}/authselect
+if [ -d %{_sysconfdir}/authselect/custom/%{name} ]; then
+    sed 's/#.*//' %{_sysconfdir}/%{name}/services | xargs -r wmlrc enable --force >/dev/null || :
+fi
+
 %if %{with selinux}
 %pre selinux
 %selinux_relabel_pre -s %{selinuxtype}
@@ -146,6 +165,7 @@ fi
 %{_bindir}/wmlrc
 %{_sbindir}/enrolld
 %{_libdir}/%{name}/
+%exclude %{_libdir}/%{name}/wmlrc-libcamera
 %{_libdir}/security/pam_wmlrc.so
 %{_unitdir}/enrolld.service
 %{_unitdir}/enrolld.socket
@@ -155,6 +175,9 @@ fi
 %{_datadir}/zsh/
 %{_mandir}/man[158]/*
 %dir %attr(0700,root,root) %{_sharedstatedir}/%{name}
+
+%files libcamera
+%{_libdir}/%{name}/wmlrc-libcamera
 
 %files libs
 %license LICENSE

@@ -28,6 +28,19 @@ the_service_cannot_read_a_picture() {
     [[ $said == "libc libconfig libm libsystemd libwmlrc-core libxxhash" ]] || fail "$said"
 }
 
+neither_the_service_nor_the_command_loads_a_decoder() {
+    exits 0 ldd "$WMLRC_BUILD"/{enrolld,wmlrc}
+    says libconfig
+    for name in jpeg png exif v4l heif webp tiff gst; do never_says "lib$name"; done
+}
+
+only_the_plugin_loads_the_larger_decoders() {
+    exits 0 ldd "$WMLRC_BUILD/wmlrc-formats.so"
+    says libheif
+    exits 0 ldd "$WMLRC_BUILD"/{wmlrc-worker,libwmlrc.so}
+    for name in heif webp tiff gst; do never_says "lib$name"; done
+}
+
 the_service_loads_the_core_from_beside_itself() {
     exits 0 ldd "$WMLRC_BUILD/enrolld"
     says "libwmlrc-core.so => $WMLRC_BUILD/libwmlrc-core.so"
@@ -43,4 +56,5 @@ only_the_evaluator_loads_a_blas() {
 
 tell the_module_needs_only_libpam_and_libc the_module_exports_only_its_entry_points \
     the_module_leaves_its_host_alone the_service_cannot_read_a_picture \
+    neither_the_service_nor_the_command_loads_a_decoder only_the_plugin_loads_the_larger_decoders \
     the_service_loads_the_core_from_beside_itself only_the_evaluator_loads_a_blas

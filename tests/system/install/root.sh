@@ -41,7 +41,7 @@ host_mirror() {
         "Release: $(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" | sed -n 1p
 }
 
-# A minimal system with sudo. /srv holds the last commit, some faces and the networks' sources.
+# A minimal system with sudo, filled as below.
 make_root() {
     local root=$1 mirror=${MIRROR:-$(host_mirror)}
     [[ $mirror ]] || { echo "apt here has no mirror of Debian: set MIRROR=URL" >&2 && false; }
@@ -55,7 +55,12 @@ make_root() {
     # The root shares this machine's network, so its packages must start no servers.
     printf '#!/bin/sh\nexit 101\n' >"$root/usr/sbin/policy-rc.d"
     chmod +x "$root/usr/sbin/policy-rc.d"
+    fill_root "$root"
+}
 
+# /srv gets the last commit, some faces and the networks' sources.
+fill_root() {
+    local root=$1
     git clone --quiet --no-hardlinks . "$root/srv/wmlrc"
     mkdir "$root/srv/faces"
     cp -rL --no-preserve=mode "$faces"/gt/s0[13] "$root/srv/faces"

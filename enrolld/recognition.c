@@ -1,11 +1,13 @@
 #include "enrolld/recognition.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/base/deadline.h"
 #include "common/base/memory.h"
 #include "core/names.h"
+#include "core/nod.h"
 #include "enrolld/capture.h"
 
 /* How long a camera has to show a face at its first turn, if another is waiting. */
@@ -58,6 +60,7 @@ static enum outcome explain(const struct run *run, const struct progress *neares
     capture_describe(&run->capture, &event);
     frame->goal = ATTEMPT_RUN;
     frame->nod = policy->nod;
+    frame->depth = fminf(1, nod_progress(&report->sighting));
     frame->seconds[FRAME_STAGES - 1] = (float)seconds;
     if (nearest) {
         const struct comparison *last = &nearest->last;

@@ -1,4 +1,7 @@
-/* An attempt: from a stream of sightings to a verdict. */
+/* An attempt: from a stream of sightings to a verdict.
+ *
+ * A look admits when a run of frames matches it. With the nod, the run must lie within one track,
+ * and one of its own frames must show the nod. */
 #pragma once
 
 #include "core/gallery.h"
@@ -6,6 +9,9 @@
 enum {
     ATTEMPT_RUN = 3,         /* usable frames in a row that must match one look */
     ATTEMPT_FRAMES_MAX = 60, /* usable frames that an attempt may score */
+    /* With the nod, frames after these are scored only at a nod, so that a slow one is not missed.
+     */
+    ATTEMPT_WAITING_MAX = 30,
 };
 
 enum verdict {
@@ -31,7 +37,16 @@ struct progress {
     bool in_use;                           /* the present camera and extractors suit the look */
     struct comparison last;                /* with the last frame that was scored */
     unsigned run;                          /* matching frames in a row */
+    bool nodded;                           /* one of them showed the nod */
     struct mean matching_photo, any_photo; /* the photo check's scores */
+};
+
+/* The track that one matcher's sightings are of. */
+struct followed {
+    uint32_t track;
+    bool nodding;     /* a frame has shown the nod, and waits to be scored as part of an average */
+    enum cover cover; /* under which it did */
+    unsigned due;     /* usable frames that are still near enough to a nod to be scored */
 };
 
 /* Zero it and fill the gallery with every look that may take part, on whichever camera. Free the
@@ -39,7 +54,9 @@ struct progress {
 struct attempt {
     struct gallery gallery;
     struct progress progress[LOOKS_MAX]; /* in the gallery's order */
+    struct followed followed[MATCHER_COUNT];
     unsigned usable[MATCHER_COUNT];
+    float nod; /* the furthest that any face has come towards one: see nod_progress() */
     unsigned votes[VERDICT_COUNT]; /* what each frame spoke for */
     const struct look *admitted;   /* NULL unless the verdict is VERDICT_RECOGNISED */
     enum cover cover;              /* of the last usable frame */

@@ -1,26 +1,16 @@
 #include "core/sighting.h"
 
-#include <math.h>
-#include <stddef.h>
-
-static const float magnitude_max = 1e6F;
-
-static bool are_bounded(const float *numbers, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (!(fabsf(numbers[i]) <= magnitude_max))
-            return false;
-    return true;
-}
+#include "common/base/memory.h"
+#include "common/base/numbers.h"
 
 bool sighting_is_sane(const struct sighting *sighting)
 {
     struct box box = sighting->box;
-    const float measures[] = {box.x,           box.y,           box.width,
-                              box.height,      sighting->share, sighting->rival,
-                              sighting->depth, sighting->angle, sighting->photo};
+    const float measures[] = {box.x,           box.y,           box.width,       box.height,
+                              sighting->share, sighting->rival, sighting->depth, sighting->travel,
+                              sighting->photo};
     return sighting->matcher < MATCHER_COUNT && sighting->sight < SIGHT_COUNT &&
            sighting->cover < COVER_COUNT && sighting->flaw < FLAW_COUNT && sighting->turns < 4 &&
-           are_bounded(measures, sizeof measures / sizeof *measures) &&
-           are_bounded(sighting->values, SIGHTING_VALUES);
+           numbers_are_sane(measures, COUNT_OF(measures)) &&
+           numbers_are_sane(sighting->values, SIGHTING_VALUES);
 }

@@ -65,9 +65,9 @@ struct sighting {
     /* Sightings with the same number show one face, followed from frame to frame without a break.
      * Numbers only rise, and each matcher has its own. 0 without a face, and for a single photo. */
     uint32_t track;
-    float depth; /* how much of the face's motion in this track no sheet of paper could make */
-    float angle; /* how far the head has turned in this track, in degrees */
-    float photo; /* the photo check's score: higher is more like a live face */
+    float depth;  /* how much of the face's motion in this track no sheet of paper could make */
+    float travel; /* how far the face has moved smoothly meanwhile, in eye distances */
+    float photo;  /* the photo check's score: higher is more like a live face */
     /* The raw module vectors, one after another, then zeros. No learned table has touched them. */
     float values[SIGHTING_VALUES];
 };

@@ -41,7 +41,7 @@ static bool make_lesson(const struct locator *locator, void *network, const stru
 {
     struct place place;
     if (!locator_find(locator, photo, &lesson->rough) ||
-        !network_describer.find(network, photo, &place))
+        !network_describer.find(network, photo, false, &place))
         return false;
     network_describer.align(network, photo, &place);
     lesson->box = place.box;

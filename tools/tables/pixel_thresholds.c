@@ -35,7 +35,7 @@ static bool see(const struct calibration *calibration, const struct image *photo
                 struct place *place, struct sighting *sighting)
 {
     *sighting = (struct sighting){0};
-    if (!pixel_describer.find(calibration->describer, photo, place))
+    if (!pixel_describer.find(calibration->describer, photo, false, place))
         return false;
     pixel_describer.align(calibration->describer, photo, place);
     if (place->confidence > 0)

@@ -1,5 +1,5 @@
 /* What the face finder needs of a matcher. face.c has the table of them, and itself sees to
- * rotation, a dark frame without a face, the photo check and the clock. */
+ * rotation, tracks, a dark frame without a face, the photo check and the clock. */
 #pragma once
 
 #include "vision/face/face.h"
@@ -20,8 +20,9 @@ struct describer {
     void (*warm)(void *state); /* may be NULL */
     const uint8_t *(*extractor)(const void *state);
 
-    /* The main face that is roughly upright, if there is one. */
-    bool (*find)(void *state, const struct image *frame, struct place *place);
+    /* The main face that is roughly upright, if there is one. In a `still`, which is no frame of a
+     * video, it is worth searching again for a small one. */
+    bool (*find)(void *state, const struct image *frame, bool still, struct place *place);
 
     /* Improves the pose, and perhaps the confidence. */
     void (*align)(void *state, const struct image *frame, struct place *place);

@@ -9,6 +9,7 @@
 #include "vision/face/describer.h"
 #include "vision/face/photo.h"
 #include "vision/face/tracker.h"
+#include "vision/face/video.h"
 
 enum { TURNS_IN_A_CIRCLE = 4 };
 
@@ -24,18 +25,19 @@ struct face_finder {
     const struct describer *describer;
     void *state;
     struct photo_check *photo_check;
-    /* A covered face may never leave no doubt, but need not win a contest in every frame. */
-    int winning_turns;
-    float enough; /* certainty to keep them */
+    /* The rotation that last proved best. The others are tried only when a frame's certainty falls
+     * below `enough`, which is lowered for a face, such as a covered one, that is never sure. */
+    int best_turns;
+    float enough;
+    struct face_options options; /* for the frame in hand */
     struct tracker tracker;
-    uint32_t track; /* 0 outside a video */
-    struct box last_box;
+    struct video video;
     double stage_start;
     float seconds[STAGE_COUNT];
 };
 
 /* A frame under one rotation, and the face in it. */
-struct view {
+struct rotation {
     int turns;
     struct image turned; /* empty when the frame serves as it is */
     struct place place;  /* with confidence 0 when there is no face */
@@ -75,6 +77,7 @@ void face_close(struct face_finder *finder)
         finder->describer->close(finder->state);
     photo_check_close(finder->photo_check);
     tracker_forget(&finder->tracker);
+    video_free(&finder->video);
     free(finder);
 }
 
@@ -108,120 +111,156 @@ static void end_stage(struct face_finder *finder, enum face_stage stage)
     finder->stage_start = now;
 }
 
-static const struct image *view_image(const struct view *view, const struct image *frame)
+static const struct image *upright_image(const struct rotation *rotation, const struct image *frame)
 {
-    return view->turns ? &view->turned : frame;
+    return rotation->turns ? &rotation->turned : frame;
 }
 
-static bool find(struct face_finder *finder, const struct image *upright, struct view *view)
+/* The face's pose in the frame as it came. */
+static struct affine unturned_pose(const struct rotation *rotation, const struct image *frame)
 {
-    if (tracker_recall(&finder->tracker, upright, view->turns, &view->place))
+    struct affine pose = rotation->place.pose;
+    for (int turn = rotation->turns; turn > 0; turn--) {
+        float last_row = (float)(turn % 2 ? frame->height : frame->width) - 1;
+        pose = (struct affine){pose.yx, pose.yy, pose.y0, -pose.xx, -pose.xy, last_row - pose.x0};
+    }
+    return pose;
+}
+
+static bool find(struct face_finder *finder, const struct image *upright, struct rotation *rotation)
+{
+    struct place *place = &rotation->place;
+    if (tracker_recall(&finder->tracker, upright, rotation->turns, place))
         return true;
-    bool found = finder->describer->find(finder->state, upright, &view->place);
+    bool found = finder->describer->find(finder->state, upright, !finder->options.video, place);
     if (found)
-        tracker_remember(&finder->tracker, upright, view->turns, &view->place);
+        tracker_remember(&finder->tracker, upright, rotation->turns, place);
     return found;
 }
 
-static struct view locate(struct face_finder *finder, const struct image *frame, int turns)
+static struct rotation locate(struct face_finder *finder, const struct image *frame, int turns)
 {
-    struct view view = {.turns = turns};
+    struct rotation rotation = {.turns = turns};
     if (turns)
-        view.turned = image_turn(frame, turns);
-    bool found = find(finder, view_image(&view, frame), &view);
+        rotation.turned = image_turn(frame, turns);
+    const struct image *upright = upright_image(&rotation, frame);
+    bool found = find(finder, upright, &rotation);
     end_stage(finder, STAGE_FIND);
     if (found)
-        finder->describer->align(finder->state, view_image(&view, frame), &view.place);
+        finder->describer->align(finder->state, upright, &rotation.place);
     else
-        view.place = (struct place){0};
+        rotation.place = (struct place){0};
     end_stage(finder, STAGE_ALIGN);
-    return view;
+    return rotation;
 }
 
-static uint32_t track_number(struct face_finder *finder, struct box box)
+static void number_track(struct face_finder *finder, const struct image *frame,
+                         struct rotation *rotation)
 {
-    struct box last = finder->last_box;
-    finder->last_box = box;
-    if (finder->track && !(hypotf(box.x - last.x, box.y - last.y) < last.width / 4))
-        finder->track++;
-    return finder->track;
+    if (finder->options.video && rotation->place.confidence > 0)
+        rotation->place.track = video_track_number(&finder->video, unturned_pose(rotation, frame));
 }
 
-/* Fills the sighting, less its photo score, and settles the view's certainty. */
-static void describe(struct face_finder *finder, const struct image *frame, bool enrolling,
-                     struct view *view, struct sighting *sighting)
+/* Fills the sighting, less its track, depth and photo score, and settles the certainty. */
+static void describe(struct face_finder *finder, const struct image *frame,
+                     struct rotation *rotation, struct sighting *sighting)
 {
     const struct describer *describer = finder->describer;
-    *sighting = (struct sighting){.matcher = finder->matcher,
-                                  .turns = (uint32_t)view->turns,
-                                  .box = view->place.box,
-                                  .share = view->place.share,
-                                  .rival = view->place.rival};
-    if (view->place.confidence > 0) {
-        sighting->track = view->place.track = track_number(finder, view->place.box);
-        describer->describe(finder->state, view_image(view, frame), &view->place, enrolling,
-                            sighting);
-        view->certainty =
-            view->place.confidence + (describer->support ? describer->support(finder->state) : 0);
+    const struct place *place = &rotation->place;
+    *sighting = (struct sighting){.turns = (uint32_t)rotation->turns,
+                                  .box = place->box,
+                                  .share = place->share,
+                                  .rival = place->rival};
+    if (place->confidence > 0) {
+        describer->describe(finder->state, upright_image(rotation, frame), place,
+                            finder->options.enrolling, sighting);
+        rotation->certainty =
+            place->confidence + (describer->support ? describer->support(finder->state) : 0);
     } else {
         sighting->sight = image_is_lit(frame) ? SIGHT_NO_FACE : SIGHT_DARK;
     }
     end_stage(finder, STAGE_DESCRIBE);
 }
 
-/* Tries the other rotations until one leaves no doubt, and keeps the best. */
-static void hold_contest(struct face_finder *finder, const struct image *frame, bool enrolling,
-                         struct view *best, struct sighting *sighting)
+/* Goes on until one leaves no doubt, and keeps the best. */
+static void try_other_rotations(struct face_finder *finder, const struct image *frame,
+                                struct rotation *best, struct sighting *sighting)
 {
     int first = best->turns;
     float sure = finder->describer->sure;
     for (int more = 1; more < TURNS_IN_A_CIRCLE && best->certainty < sure; more++) {
-        struct view rival = locate(finder, frame, (first + more) % TURNS_IN_A_CIRCLE);
-        struct sighting rival_sighting;
-        if (rival.place.confidence > nearly * best->place.confidence)
-            describe(finder, frame, enrolling, &rival, &rival_sighting);
-        bool better = rival.certainty > best->certainty;
-        image_free(better ? &best->turned : &rival.turned);
+        struct rotation other = locate(finder, frame, (first + more) % TURNS_IN_A_CIRCLE);
+        struct sighting other_sighting;
+        if (other.place.confidence > nearly * best->place.confidence)
+            describe(finder, frame, &other, &other_sighting);
+        bool better = other.certainty > best->certainty;
+        image_free(better ? &best->turned : &other.turned);
         if (better) {
-            *best = rival;
-            *sighting = rival_sighting;
+            *best = other;
+            *sighting = other_sighting;
         }
     }
+    if (best->turns != first)
+        number_track(finder, frame, best);
     if (best->certainty >= nearly * sure) {
-        finder->winning_turns = best->turns;
+        finder->best_turns = best->turns;
         finder->enough = nearly * fminf(sure, best->certainty);
     }
+}
+
+/* Returns the face's pose in the frame as it came. */
+static struct affine find_and_describe(struct face_finder *finder, const struct image *frame,
+                                       struct sighting *sighting)
+{
+    struct face_options options = finder->options;
+    bool automatic = options.turns == FACE_TURNS_AUTO;
+    struct rotation best = locate(finder, frame, automatic ? finder->best_turns : options.turns);
+    number_track(finder, frame, &best);
+    describe(finder, frame, &best, sighting);
+    if (automatic && best.certainty < finder->enough)
+        try_other_rotations(finder, frame, &best, sighting);
+    sighting->track = best.place.track;
+
+    if (options.photo && sighting->sight == SIGHT_USABLE)
+        sighting->photo =
+            photo_check_score(finder->photo_check, upright_image(&best, frame), sighting->box);
+    end_stage(finder, STAGE_PHOTO);
+    image_free(&best.turned);
+    return unturned_pose(&best, frame);
+}
+
+static void begin_frame(struct face_finder *finder, struct face_options options)
+{
+    memset(finder->seconds, 0, sizeof finder->seconds);
+    finder->stage_start = clock_now();
+    finder->options = options;
+    if (options.video)
+        return;
+    tracker_forget(&finder->tracker);
+    video_free(&finder->video);
+    finder->best_turns = 0;
+    finder->enough = finder->describer->sure;
 }
 
 void face_see(struct face_finder *finder, const struct image *frame, struct face_options options,
               struct sighting *sighting)
 {
-    memset(finder->seconds, 0, sizeof finder->seconds);
-    finder->stage_start = clock_now();
+    begin_frame(finder, options);
     if (!options.video) {
-        tracker_forget(&finder->tracker);
-        finder->winning_turns = 0;
-        finder->enough = finder->describer->sure;
+        find_and_describe(finder, frame, sighting);
+    } else if (video_follow(&finder->video, frame, options.nod, sighting)) {
+        end_stage(finder, STAGE_ALIGN);
+        struct affine pose = find_and_describe(finder, frame, sighting);
+        video_note(&finder->video, frame, pose, options.nod, sighting);
     }
-    if (!options.video || !finder->track)
-        finder->track = options.video;
-    bool automatic = options.turns == FACE_TURNS_AUTO;
-    struct view view = locate(finder, frame, automatic ? finder->winning_turns : options.turns);
-    describe(finder, frame, options.enrolling, &view, sighting);
-    if (automatic && view.certainty < finder->enough)
-        hold_contest(finder, frame, options.enrolling, &view, sighting);
-
-    if (options.photo && sighting->sight == SIGHT_USABLE)
-        sighting->photo =
-            photo_check_score(finder->photo_check, view_image(&view, frame), sighting->box);
-    end_stage(finder, STAGE_PHOTO);
-    image_free(&view.turned);
+    end_stage(finder, STAGE_ALIGN);
+    sighting->matcher = finder->matcher;
 }
 
 bool face_pose(struct face_finder *finder, const struct image *frame, struct affine *pose)
 {
-    tracker_forget(&finder->tracker);
-    struct view view = locate(finder, frame, 0);
-    *pose = view.place.pose;
-    return view.place.confidence > 0;
+    begin_frame(finder, (struct face_options){0});
+    struct place place = locate(finder, frame, 0).place;
+    *pose = place.pose;
+    return place.confidence > 0;
 }

@@ -56,10 +56,10 @@ static const uint8_t *extractor(const void *state)
     return net_hash(((const struct networks *)state)->recogniser);
 }
 
-static bool find(void *state, const struct image *frame, struct place *place)
+static bool find(void *state, const struct image *frame, bool still, struct place *place)
 {
     struct detection found;
-    if (!detect_in_frame(((struct networks *)state)->detector, frame, false, &found))
+    if (!detect_in_frame(((struct networks *)state)->detector, frame, still, &found))
         return false;
     *place = (struct place){.box = found.box,
                             .pose = pose_from_landmarks(found.landmarks),

@@ -61,9 +61,8 @@ static float face_reading(const struct pixel_gauges *gauges, const struct image 
     return traits[TRAIT_FACE];
 }
 
-static bool find(void *state, const struct image *frame, struct place *place)
+static bool find(void *state, const struct image *frame, bool still, struct place *place)
 {
-    const bool still = false;
     const struct pixel_state *pixels = state;
     struct pose pose, other;
     if (!locator_find_two(pixels->locator, frame, false, &pose, &other) &&

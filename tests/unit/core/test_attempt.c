@@ -36,7 +36,7 @@ static enum verdict verdict_on(const char *frames)
 {
     begin();
     for (const char *frame = frames; *frame; frame++) {
-        struct sighting sighting = {.sight = SIGHT_USABLE, .photo = 8};
+        struct sighting sighting = {.sight = SIGHT_USABLE, .share = 0.3F, .photo = 8};
         invent(sighting.values, strchr("plm", *frame) ? 'a' : (uint64_t)*frame);
         if (strchr("pblq", *frame))
             sighting.photo = *frame == 'l' ? 1 : -8;

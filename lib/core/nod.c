@@ -1,0 +1,14 @@
+#include "core/nod.h"
+
+#include <math.h>
+
+static const float depth_needed = 0.13F;
+
+/* In eye distances: about a centimetre, which a turn of 6 degrees about the neck gives. */
+static const float travel_needed = 0.15F;
+
+float nod_progress(const struct sighting *sighting)
+{
+    float progress = fminf(sighting->depth / depth_needed, sighting->travel / travel_needed);
+    return sighting->track ? fmaxf(0, progress) : 0;
+}

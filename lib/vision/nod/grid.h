@@ -1,0 +1,10 @@
+/* The places on a face at which patches are followed. */
+#pragma once
+
+#include "vision/face/crop.h"
+
+enum { GRID_POINTS = 106 };
+
+/* In eye distances from between the eyes, with y downwards. They fill an oval from the forehead to
+ * the mouth, a sixth of an eye distance apart. */
+struct point grid_point(int index);

@@ -1,15 +1,19 @@
 #include "vision/nod/grid.h"
 
-enum { STEPS_AN_EYE_DISTANCE = 6, TOP_ROW = -4 };
-
-static const int row_lengths[] = {9, 9, 9, 9, 9, 9, 9, 9, 9, 9, 9, 7};
+/* Full rows from the top, and a last one without its corners. */
+enum { STEPS_AN_EYE_DISTANCE = 6, TOP_ROW = -4, COLUMNS = 9, FULL_ROWS = 11 };
 
 struct point grid_point(int index)
 {
-    int row = 0;
-    for (; index >= row_lengths[row]; row++)
-        index -= row_lengths[row];
-    int column = index - row_lengths[row] / 2;
+    index += index >= FULL_ROWS * COLUMNS;
+    int row = TOP_ROW + index / COLUMNS, column = index % COLUMNS - COLUMNS / 2;
     return (struct point){(float)column / STEPS_AN_EYE_DISTANCE,
-                          (float)(TOP_ROW + row) / STEPS_AN_EYE_DISTANCE};
+                          (float)row / STEPS_AN_EYE_DISTANCE};
+}
+
+struct affine grid_to_aligned(void)
+{
+    struct point left = aligned_landmarks[0], right = aligned_landmarks[1];
+    float eyes = right.x - left.x;
+    return (struct affine){eyes, 0, (left.x + right.x) / 2, 0, eyes, (left.y + right.y) / 2};
 }

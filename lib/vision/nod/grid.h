@@ -5,6 +5,9 @@
 
 enum { GRID_POINTS = 106 };
 
-/* In eye distances from between the eyes, with y downwards. They fill an oval from the forehead to
+/* In eye distances from between the eyes, with y downwards. They reach from the forehead to
  * the mouth, a sixth of an eye distance apart. */
 struct point grid_point(int index);
+
+/* Takes such a place into the aligned face. */
+struct affine grid_to_aligned(void);

@@ -98,15 +98,12 @@ enum following track_follow(struct track *track, const struct image *frame)
 /* From the grid's coordinates into the shrunk frame. */
 static struct homography grid_pose(const struct track *track, struct affine pose)
 {
-    struct point left = aligned_landmarks[0], right = aligned_landmarks[1];
-    float eyes = right.x - left.x;
-    struct affine align = {eyes, 0, (left.x + right.x) / 2, 0, eyes, (left.y + right.y) / 2};
     float x = (float)track->grey.width / (float)track->width;
     float y = (float)track->grey.height / (float)track->height;
     struct affine shrink = {x, 0, (x - 1) / 2, 0, y, (y - 1) / 2};
     return homography_compose(
         homography_from_affine(shrink),
-        homography_compose(homography_from_affine(pose), homography_from_affine(align)));
+        homography_compose(homography_from_affine(pose), homography_from_affine(grid_to_aligned())));
 }
 
 bool track_is_at(const struct track *track, struct affine pose)
@@ -134,7 +131,7 @@ static void take_key(struct track *track, int index, struct affine pose)
 
 static void begin(struct track *track, const struct image *frame, struct affine pose)
 {
-    float eyes = (aligned_landmarks[1].x - aligned_landmarks[0].x) * pose_scale(pose);
+    float eyes = pose_scale(grid_to_aligned()) * pose_scale(pose);
     float shrink = fmaxf(1, roundf(eyes / VIEW_EYE_DISTANCE));
     track->width = frame->width;
     track->height = frame->height;

@@ -1,0 +1,44 @@
+#include "tools/render/still.h"
+
+#include "eval/paint.h"
+#include "vision/face/crop.h"
+#include "vision/image/codec.h"
+#include "vision/nod/grid.h"
+
+/* `inner` first. */
+static struct affine compose(struct affine outer, struct affine inner)
+{
+    struct point origin = pose_apply(outer, (struct point){inner.x0, inner.y0});
+    return (struct affine){outer.xx * inner.xx + outer.xy * inner.yx,
+                           outer.xx * inner.xy + outer.xy * inner.yy,
+                           origin.x,
+                           outer.yx * inner.xx + outer.yy * inner.yx,
+                           outer.yx * inner.xy + outer.yy * inner.yy,
+                           origin.y};
+}
+
+bool still_load(struct still *still, struct face_finder *finder, const char *path, enum cover cover,
+                uint64_t seed, struct error *error)
+{
+    *still = (struct still){0};
+    if (!image_load(path, IMAGE_FRAME_SIDE, &still->image, error))
+        return false;
+    still->image = crop_as_rgb(still->image);
+    struct affine pose;
+    if (finder && face_pose(finder, &still->image, &pose)) {
+        paint_cover(&still->image, pose, cover, &(struct random){seed});
+        still->pose = compose(pose, grid_to_aligned());
+    }
+    return true;
+}
+
+bool still_has_face(const struct still *still)
+{
+    return pose_scale(still->pose) > 0;
+}
+
+struct image still_place(const struct still *still, int width, int height, struct affine pose)
+{
+    return image_warp(&still->image, width, height, compose(still->pose, pose_invert(pose)),
+                      IMAGE_REPEAT_EDGE);
+}

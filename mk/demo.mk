@@ -1,4 +1,4 @@
-# The demo, and the PAM client that it shares with the benchmarks.
+# The demo and the nod's figures, and the tools that they share with tests and benchmarks.
 
 all: $(BUILD)/tools/login
 
@@ -8,12 +8,16 @@ $(BUILD)/tools/login: $(call objects,tools/login/*.c) $(LIB)
 
 all: $(BUILD)/tools/paint $(BUILD)/tools/render
 
-$(BUILD)/tools/paint: $(call objects,tools/paint/*.c) $(LIB)
+$(BUILD)/tools/paint: $(call objects,tools/paint/*.c tools/render/still.c) $(LIB)
 $(BUILD)/tools/render: $(call objects,tools/render/*.c) $(LIB)
 $(BUILD)/tools/paint $(BUILD)/tools/render:
 	@mkdir -p $(@D)
 	$(LINK) $(INPUTS) $(ALL_LIBS) -o $@
 
-.PHONY: demo
+.PHONY: demo nod-figures
 demo: all
-	@tools/demo $(BUILD) $(FACES)
+	@tools/demo $(BUILD) '$(FACES)' '$(PHOTOS)'
+
+# About ten minutes. PARTS chooses among heads, pixels, prints, stills, screens and decoys.
+nod-figures: all
+	@tools/nod-figures $(BUILD) '$(FACES)' $(PARTS)

@@ -1,14 +1,10 @@
-/* paint mask|sunglasses PHOTO OUTPUT.png: paints a cover on the face, for the demo and the tests.
- */
+/* paint mask|sunglasses PHOTO OUTPUT.png: paints a cover on the face, for tests and benchmarks. */
 #include <err.h>
-#include <stdlib.h>
 
-#include "common/base/file.h"
-#include "common/base/memory.h"
 #include "common/base/text.h"
 #include "core/names.h"
 #include "eval/paint.h"
-#include "vision/face/face.h"
+#include "tools/render/still.h"
 #include "vision/image/codec.h"
 
 int main(int argc, char **argv)
@@ -19,10 +15,7 @@ int main(int argc, char **argv)
     struct error error;
     struct image photo = {0};
     struct affine pose;
-    char *networks = formatted("%s/..", file_program_folder());
-    struct face_finder *finder = face_open(MATCHER_NETWORK, networks, false, &error);
-    if (!finder) /* the demo runs without networks too */
-        finder = face_open(MATCHER_PIXELS, networks, false, &error);
+    struct face_finder *finder = still_open_finder(&error);
     bool done = finder && image_load(argv[2], IMAGE_FULL_SIZE, &photo, &error) &&
                 (face_pose(finder, &photo, &pose) || FAIL(&error, "%s shows no face", argv[2]));
     if (done) {
@@ -33,6 +26,5 @@ int main(int argc, char **argv)
         warnx("%s", error.text);
     image_free(&photo);
     face_close(finder);
-    free(networks);
     return done ? 0 : 1;
 }

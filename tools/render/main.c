@@ -5,14 +5,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "core/names.h"
 #include "tools/render/montage.h"
 
 static const char usage[] =
-    "usage: render [OPTION...] SCENE FOLDER PHOTO...\n"
+    "usage: render -o FOLDER [OPTION...] SCENE PHOTO...\n"
     "  -c mask|sunglasses  paint it on each face\n"
     "  -g, -d, -t          grey; dim and noisy; tinted\n"
     "  -b, -q TURNS        a black frame after each; turned by quarters\n"
@@ -69,12 +68,14 @@ static struct request parse(int argc, char **argv)
     struct request request = {.recorder.random = {1}};
     struct recorder *recorder = &request.recorder;
     int rate = 15, cover = COVER_BARE;
-    for (int option; (option = getopt(argc, argv, "c:gdtbq:r:s:")) != -1;) {
+    for (int option; (option = getopt(argc, argv, "o:c:gdtbq:r:s:")) != -1;) {
         recorder->grey |= option == 'g';
         recorder->dim |= option == 'd';
         recorder->tinted |= option == 't';
         recorder->strobe |= option == 'b';
-        if (option == 'c')
+        if (option == 'o')
+            recorder->folder = optarg;
+        else if (option == 'c')
             cover = text_index(optarg, cover_names, COVER_COUNT);
         else if (option == 'q')
             recorder->turns = number(optarg, 0, 3);
@@ -85,16 +86,15 @@ static struct request parse(int argc, char **argv)
         if (option == '?' || cover < 0)
             errx(2, "%s", usage);
     }
-    for (size_t i = 0; i < COUNT_OF(scenes) && argc - optind >= 3; i++)
+    for (size_t i = 0; i < COUNT_OF(scenes) && argc - optind >= 2; i++)
         if (strcmp(argv[optind], scenes[i].name) == 0)
             request.scene = scenes[i];
-    if (!request.scene.name)
+    if (!request.scene.name || !recorder->folder)
         errx(2, "%s", usage);
     request.scene.moving.rate = rate;
     request.cover = (enum cover)cover;
-    recorder->folder = argv[optind + 1];
-    request.paths = argv + optind + 2;
-    request.count = (size_t)(argc - optind - 2);
+    request.paths = argv + optind + 1;
+    request.count = (size_t)(argc - optind - 1);
     return request;
 }
 
@@ -102,10 +102,7 @@ static void load(const struct request *request, struct still *stills)
 {
     enum kind kind = request->scene.kind;
     struct error error;
-    char *networks = formatted("%s/..", file_program_folder());
-    struct face_finder *finder = face_open(MATCHER_NETWORK, networks, false, &error);
-    if (!finder) /* the demo runs without networks too */
-        finder = face_open(MATCHER_PIXELS, networks, false, &error);
+    struct face_finder *finder = still_open_finder(&error);
     if (!finder)
         errx(1, "%s", error.text);
     bool find_faces = kind != KIND_AS_IS || request->cover != COVER_BARE;
@@ -118,7 +115,6 @@ static void load(const struct request *request, struct still *stills)
             errx(1, "%s shows no face", request->paths[i]);
     }
     face_close(finder);
-    free(networks);
 }
 
 int main(int argc, char **argv)
@@ -133,7 +129,8 @@ int main(int argc, char **argv)
     else if (scene->kind == KIND_DECOY)
         render_decoy(stills, stills + 1, request.count - 1, scene->decoy, recorder);
     else if (scene->kind != KIND_AS_IS)
-        render_slides(stills, request.count, scene->kind == KIND_FADES, scene->moving.rate, recorder);
+        render_slides(stills, request.count, scene->kind == KIND_FADES, scene->moving.rate,
+                      recorder);
     for (size_t i = 0; i < request.count; i++) {
         if (scene->kind == KIND_AS_IS)
             recorder_add(recorder, stills[i].image);

@@ -37,7 +37,8 @@ static struct hand choose_hand(enum shape shape, struct random *random)
 {
     struct hand hand = {.distance = focal_length / random_uniform(random, 50, 85)};
     if (shape == SHAPE_HEAD)
-        return (struct hand){focal_length / 66, 0.25F, 2, .axis = {1, 0, 0}, .pivot = {0, 0.6F, neck}};
+        return (struct hand){focal_length / 66, 0.25F, 2, .axis = {1, 0, 0},
+                             .pivot = {0, 0.6F, neck}};
     hand.swing = random_uniform(random, 0.25F, 0.7F) * (random_below(random, 2) ? 1.0F : -1.0F);
     hand.period = random_uniform(random, 1.2F, 3);
     for (size_t i = 0; i < COUNT_OF(hand.phases); i++)

@@ -15,7 +15,8 @@ static void spoil(struct recorder *recorder, struct image *frame)
 {
     float grains[GRAINS], gains[3];
     for (int i = 0; i < GRAINS; i++)
-        grains[i] = (recorder->dim ? dim_noise : recorder->noise) * random_normal(&recorder->random);
+        grains[i] =
+            (recorder->dim ? dim_noise : recorder->noise) * random_normal(&recorder->random);
     for (int c = 0; c < 3; c++)
         gains[c] = (recorder->dim ? dim_gain : 1) * (recorder->tinted ? tint[c] : 1);
     for (uint8_t *pixel = frame->pixels, *end = pixel + image_size(frame); pixel < end;) {
@@ -30,9 +31,9 @@ static void save(struct recorder *recorder, const struct image *frame)
     bool grey = frame->channels == 1;
     char *path = formatted("%s/%04d.%s", recorder->folder, ++recorder->count, grey ? "pgm" : "ppm");
     FILE *file = fopen(path, "we");
-    bool saved = file &&
-                 fprintf(file, "P%d\n%d %d\n255\n", grey ? 5 : 6, frame->width, frame->height) > 0 &&
-                 fwrite(frame->pixels, image_size(frame), 1, file) == 1;
+    bool saved =
+        file && fprintf(file, "P%d\n%d %d\n255\n", grey ? 5 : 6, frame->width, frame->height) > 0 &&
+        fwrite(frame->pixels, image_size(frame), 1, file) == 1;
     if (!file || fclose(file) != 0 || !saved) {
         error_set(&recorder->error, "%s: %s", path, strerror(errno));
         recorder->failed = true;

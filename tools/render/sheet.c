@@ -81,7 +81,8 @@ static void square_up(struct sheet *sheet)
             continue;
         count++;
         middle = (struct vector){middle.x + p.x, middle.y + p.y, middle.z + p.z};
-        across = (struct vector){across.x + at.x * p.x, across.y + at.x * p.y, across.z + at.x * p.z};
+        across =
+            (struct vector){across.x + at.x * p.x, across.y + at.x * p.y, across.z + at.x * p.z};
         down = (struct vector){down.x + at.y * p.x, down.y + at.y * p.y, down.z + at.y * p.z};
     }
     struct vector normal = {across.y * down.z - across.z * down.y,

@@ -33,4 +33,5 @@ struct point sheet_place(float column, float row);
 void sheet_bend(struct sheet *sheet, enum shape shape, struct random *random);
 
 /* About the line through `pivot` along the unit vector `axis`, by `angle` radians. */
-struct vector vector_turn(struct vector point, struct vector pivot, struct vector axis, float angle);
+struct vector vector_turn(struct vector point, struct vector pivot, struct vector axis,
+                          float angle);

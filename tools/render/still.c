@@ -1,5 +1,9 @@
 #include "tools/render/still.h"
 
+#include <stdlib.h>
+
+#include "common/base/file.h"
+#include "common/base/memory.h"
 #include "eval/paint.h"
 #include "vision/face/crop.h"
 #include "vision/image/codec.h"
@@ -15,6 +19,16 @@ static struct affine compose(struct affine outer, struct affine inner)
                            outer.yx * inner.xx + outer.yy * inner.yx,
                            outer.yx * inner.xy + outer.yy * inner.yy,
                            origin.y};
+}
+
+struct face_finder *still_open_finder(struct error *error)
+{
+    char *networks = formatted("%s/..", file_program_folder());
+    struct face_finder *finder = face_open(MATCHER_NETWORK, networks, false, error);
+    if (!finder)
+        finder = face_open(MATCHER_PIXELS, networks, false, error);
+    free(networks);
+    return finder;
 }
 
 bool still_load(struct still *still, struct face_finder *finder, const char *path, enum cover cover,

@@ -9,6 +9,9 @@ struct still {
     struct affine pose;
 };
 
+/* With the networks of the build that holds the running tool, or without them the pixel matcher. */
+struct face_finder *still_open_finder(struct error *error);
+
 /* Paints the cover on the face, in a cloth that depends on the seed alone. */
 bool still_load(struct still *still, struct face_finder *finder, const char *path, enum cover cover,
                 uint64_t seed, struct error *error);

@@ -101,9 +101,9 @@ static struct homography grid_pose(const struct track *track, struct affine pose
     float x = (float)track->grey.width / (float)track->width;
     float y = (float)track->grey.height / (float)track->height;
     struct affine shrink = {x, 0, (x - 1) / 2, 0, y, (y - 1) / 2};
-    return homography_compose(
-        homography_from_affine(shrink),
-        homography_compose(homography_from_affine(pose), homography_from_affine(grid_to_aligned())));
+    return homography_compose(homography_from_affine(shrink),
+                              homography_compose(homography_from_affine(pose),
+                                                 homography_from_affine(grid_to_aligned())));
 }
 
 bool track_is_at(const struct track *track, struct affine pose)

@@ -5,8 +5,10 @@
 #include "common/base/memory.h"
 #include "core/names.h"
 #include "eval/paint.h"
+#include "tests/support/lighting.h"
 #include "tests/support/seeing.h"
 #include "tests/support/testing.h"
+#include "vision/face/average.h"
 
 static const struct face_options upright = {0}, any_way = {.turns = FACE_TURNS_AUTO};
 
@@ -138,20 +140,85 @@ static void a_sample_s_flaw_is_named(void **state)
     }
 }
 
-static void the_largest_of_two_faces_is_the_one_seen(void **state)
+/* Draws the photo into the frame, `scale` times its size, with its face's middle at (x, y). */
+static void paste_face(struct image *frame, const char *name, float scale, int x, int y)
+{
+    struct box face;
+    struct image photo = load_with_face(need_face("%s", name), COVER_BARE, 0, &face);
+    int side = (int)(2 * scale * face.width);
+    struct affine source = {1 / scale, 0,         face.x - face.width / 2,
+                            0,         1 / scale, face.y + face.height / 2 - face.width};
+    struct image cut = image_warp(&photo, side, side, source, IMAGE_REPEAT_EDGE);
+    for (int row = 0; row < side; row++)
+        memcpy(frame->pixels + 3 * ((y - side / 2 + row) * frame->width + x - side / 2),
+               cut.pixels + 3 * row * side, 3 * (size_t)side);
+    image_free(&cut);
+    image_free(&photo);
+}
+
+static struct image plain_wall(int width, int height)
+{
+    struct image wall = image_new(width, height, 3);
+    memset(wall.pixels, 140, image_size(&wall));
+    return wall;
+}
+
+static struct sighting see_pair(float middle_scale, float side_scale)
+{
+    struct image frame = plain_wall(800, 480);
+    paste_face(&frame, "gt/s01/06.jpg", middle_scale, 400, 240);
+    if (side_scale > 0)
+        paste_face(&frame, "gt/s01/06.jpg", side_scale, 135, 240);
+    struct sighting seen = see(&frame, (struct face_options){.enrolling = true});
+    image_free(&frame);
+    assert_float_equal(seen.box.x + seen.box.width / 2, 400, 40);
+    assert_float_equal(seen.share, seen.box.width / 480, 1e-6F);
+    return seen;
+}
+
+static void another_face_is_reported_by_its_width(void **state)
 {
     (void)state;
-    struct image frame = load_covered(need_face("gt/s01/06.jpg"), COVER_BARE, 0);
-    struct image other = load_covered(need_face("nuaa/0001/enrol/0.jpg"), COVER_BARE, 0);
-    struct image inset = image_resize(&other, 200, 150);
-    struct box alone = see(&frame, upright).box;
-    for (int y = 0; y < inset.height; y++)
-        memcpy(frame.pixels + 3 * y * frame.width, inset.pixels + 3 * y * inset.width,
-               3 * (size_t)inset.width);
-    assert_float_equal(see(&frame, upright).box.x, alone.x, 10);
-    image_free(&frame);
-    image_free(&other);
-    image_free(&inset);
+    assert_true(see_pair(1, 0).rival == 0);
+    struct sighting behind = see_pair(1, 0.45F), beside = see_pair(1, 1);
+    assert_float_equal(behind.rival, 0.45F, 0.08F);
+    assert_int_equal(behind.flaw, FLAW_NONE);
+    assert_float_equal(beside.rival, 1, 0.1F);
+    assert_int_equal(beside.flaw, FLAW_TWO_FACES);
+    assert_float_equal(see_pair(0.8F, 1).rival, 1.25F, 0.12F);
+}
+
+static void a_small_face_in_a_large_photo_is_fit_to_enrol(void **state)
+{
+    (void)state;
+    const struct face_options enrolling = {.turns = FACE_TURNS_AUTO, .enrolling = true};
+    struct image photo = plain_wall(3024, 4032);
+    paste_face(&photo, "gt/s01/06.jpg", 0.8F, 1400, 900);
+    struct sighting seen = see(&photo, enrolling);
+    assert_int_equal(seen.sight, SIGHT_USABLE);
+    assert_int_equal(seen.flaw, FLAW_NONE);
+    paste_face(&photo, "gt/s04/06.jpg", 0.8F, 1900, 900);
+    assert_int_equal(see(&photo, enrolling).flaw, FLAW_TWO_FACES);
+    image_free(&photo);
+}
+
+static void only_a_noisy_face_is_averaged_and_each_frame_once(void **state)
+{
+    (void)state;
+    const struct face_options video = {.video = true};
+    struct random random = {1};
+    struct box face;
+    struct image photo = load_with_face(need_face("gt/s01/06.jpg"), COVER_BARE, 0, &face);
+    assert_int_equal(see(&photo, video).sight, SIGHT_USABLE);
+    for (int frame = 0; frame <= 2 * AVERAGE_FRAMES; frame++) {
+        struct image dim = image_convert(&photo, 3);
+        relight(&dim, face, LIGHT_DIM, &random);
+        /* The first is a still, which has no track. */
+        assert_int_equal(see(&dim, frame ? video : upright).sight,
+                         frame % AVERAGE_FRAMES ? SIGHT_FOLLOWED : SIGHT_USABLE);
+        image_free(&dim);
+    }
+    image_free(&photo);
 }
 
 int main(void)
@@ -162,7 +229,9 @@ int main(void)
         cmocka_unit_test(frames_without_a_face_are_never_usable),
         cmocka_unit_test(darkness_is_judged_on_the_face),
         cmocka_unit_test(a_sample_s_flaw_is_named),
-        cmocka_unit_test(the_largest_of_two_faces_is_the_one_seen),
+        cmocka_unit_test(another_face_is_reported_by_its_width),
+        cmocka_unit_test(a_small_face_in_a_large_photo_is_fit_to_enrol),
+        cmocka_unit_test(only_a_noisy_face_is_averaged_and_each_frame_once),
     };
     return cmocka_run_group_tests(tests, NULL, stop_seeing);
 }

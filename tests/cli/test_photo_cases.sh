@@ -37,5 +37,12 @@ a_photo_of_a_couple_is_refused() {
     done
 }
 
-tell the_worker_decodes_every_format a_photo_of_a_couple_is_refused \
+a_profile_is_passed_over_and_not_taken_for_a_stranger() {
+    begin
+    exits 0 wmlrc add --from "$WMLRC_FACES"/../clips/p04/enrol
+    says "010.jpg: not used"
+}
+
+tell a_profile_is_passed_over_and_not_taken_for_a_stranger \
+    the_worker_decodes_every_format a_photo_of_a_couple_is_refused \
     a_half_length_photo_enrols_and_a_wall_leaves_the_photo_check_on

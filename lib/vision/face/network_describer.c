@@ -88,9 +88,10 @@ static enum flaw flaw_of(const struct image *aligned, const struct place *place,
                          struct reading reading)
 {
     enum flaw flaw = quality_flaw(aligned, place, reading.cover);
-    bool clear = reading.cover == COVER_MASK ? reading.strength >= masked_sample_strength_min
-                                             : reading.strength >= sample_strength_min &&
-                                                   place->confidence >= sample_confidence_min;
+    bool clear = reading.cover == COVER_MASK
+                     ? reading.strength >= masked_sample_strength_min
+                     : reading.strength >= sample_strength_min &&
+                           place->confidence >= sample_confidence_min && !quality_is_profile(place);
     return flaw == FLAW_NONE && !clear ? FLAW_UNCLEAR : flaw;
 }
 

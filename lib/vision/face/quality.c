@@ -13,6 +13,8 @@ static const float probe_mean_min = 12;
 static const float probe_noise_max = 0.16F; /* as a share of the contrast */
 static const float dim_highlights = 56, ordinary_highlights = 130;
 static const float sample_eye_pixels_min = 25, sample_rival_max = 0.6F;
+static const float sample_eye_share_min =
+    0.285F; /* of the box's height; about 0.32 from the front */
 static const float sample_mean_min = 30, sample_deviation_min = 10;
 static const float sharpness_min = 0.5F, noise_max = 0.2F;
 
@@ -111,12 +113,21 @@ static enum flaw picture_flaw(const struct image *aligned, int height)
     return detail < hypotf(needed, detail_a_grain * grain) ? FLAW_BLURRED : FLAW_NONE;
 }
 
+static float eye_pixels(const struct place *place)
+{
+    return (aligned_landmarks[1].x - aligned_landmarks[0].x) * pose_scale(place->pose);
+}
+
+bool quality_is_profile(const struct place *place)
+{
+    return eye_pixels(place) < sample_eye_share_min * place->box.height;
+}
+
 enum flaw quality_flaw(const struct image *aligned, const struct place *place, enum cover cover)
 {
     if (place->rival > sample_rival_max)
         return FLAW_TWO_FACES;
-    if ((aligned_landmarks[1].x - aligned_landmarks[0].x) * pose_scale(place->pose) <
-        sample_eye_pixels_min)
+    if (eye_pixels(place) < sample_eye_pixels_min)
         return FLAW_SMALL;
     return picture_flaw(aligned, cover == COVER_MASK ? HEIGHT_ABOVE_MASK : HEIGHT);
 }

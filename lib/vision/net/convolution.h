@@ -69,12 +69,12 @@ INLINE void convolve_row(const struct step *step, int row, int width, int kernel
     }
 }
 
-INLINE void convolve_in_tiles(const struct step *step, int height, int width, int kernel)
+INLINE void convolve_in_tiles(const struct step *step, struct span half, int width, int kernel)
 {
     /* On a small map, a tile one cell shorter may do far fewer cells twice. */
     bool shorter =
         roundup(width, TILE_CELLS - 1) < roundup(width, TILE_CELLS) && width <= SMALL_MAP_CELLS;
-    for (int row = 0; row < height; row++)
+    for (int row = half.first; row < half.end; row++)
         if (width < TILE_CELLS)
             convolve_row(step, row, width, kernel, 1);
         else if (shorter)
@@ -83,13 +83,29 @@ INLINE void convolve_in_tiles(const struct step *step, int height, int width, in
             convolve_row(step, row, width, kernel, TILE_CELLS);
 }
 
+/* To a 1x1 kernel the whole map is one long row. This is a step for only its half of that row. */
+INLINE struct step as_half_row(struct step step, int unit)
+{
+    struct span cells = half_of(&step, cell_count(&step.result), unit);
+    struct map *maps[] = {&step.input, &step.other, &step.result};
+    for (int i = 0; i < 3; i++)
+        if (maps[i]->values) {
+            maps[i]->values = cell_at(maps[i], 0, cells.first);
+            maps[i]->height = 1;
+            maps[i]->width = cells.end - cells.first;
+        }
+    return step;
+}
+
 KERNEL void convolution(const struct step step)
 {
-    /* To a 1x1 kernel the whole map is one long row. */
-    if (step.layer.kernel == 1)
-        convolve_in_tiles(&step, 1, cell_count(&step.result), 1);
-    else
-        convolve_in_tiles(&step, step.result.height, step.result.width, step.layer.kernel);
+    if (step.layer.kernel == 1) {
+        const struct step row = as_half_row(step, TILE_CELLS);
+        convolve_in_tiles(&row, (struct span){0, 1}, row.result.width, 1);
+    } else {
+        convolve_in_tiles(&step, half_of(&step, step.result.height, 1), step.result.width,
+                          step.layer.kernel);
+    }
 }
 
 /* Each weight is used once, so fetching them is much of the cost, and they are kept as bytes. */
@@ -97,8 +113,11 @@ KERNEL void rows(const struct step step)
 {
     const struct map input = step.input, result = step.result;
     const float *words = step.numbers.weights;
-    memset(result.values, 0, (size_t)result.height * (size_t)result.pitch * sizeof(float));
-    for (int cell = 0; cell < cell_count(&input); cell++)
+    struct span half = half_of(&step, result.height, 1);
+    words += half.first * input.width * input.channels / WORD_BYTES * result.pitch;
+    memset(cell_at(&result, half.first, 0), 0,
+           (size_t)(half.end - half.first) * (size_t)result.pitch * sizeof(float));
+    for (int cell = half.first * input.width; cell < half.end * input.width; cell++)
         for (int source = 0; source < input.channels; source += WORD_BYTES, words += result.pitch) {
             float *sums = cell_at(&result, cell / input.width, 0), values[WORD_BYTES];
             UNROLLED

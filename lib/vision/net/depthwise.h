@@ -60,14 +60,15 @@ INLINE void filter_strip(const struct step *step, const struct strip *strip, con
 INLINE void filter_map(const struct step *step, const int cells, const int stride)
 {
     const struct map input = step->input, result = step->result;
-    for (int row = 0; row < result.height; row++)
+    struct span half = half_of(step, result.height, 1);
+    for (int row = half.first; row < half.end; row++)
         for (int next = 0; next < result.width; next += cells) {
             int column = tile_start(next, cells, result.width), top = row * stride - 1;
             struct strip strip = {.from = cell_at(&input, MAX(top, 0), column * stride),
                                   .to = cell_at(&result, row, column),
-                                  .first_row =
-                                      top<0, .end_row = MIN(input.height - top, DEPTHWISE_KERNEL),
-                                          .has_left = column> 0,
+                                  .end_row = MIN(input.height - top, DEPTHWISE_KERNEL),
+                                  .has_left = column != 0,
+                                  .first_row = top < 0,
                                   .has_right = (column + cells - 1) * stride + 1 < input.width};
             filter_strip(step, &strip, cells, stride);
         }
@@ -99,7 +100,8 @@ KERNEL void collapse(const struct step step)
 {
     const struct map input = step.input;
     const float *weights = step.numbers.weights;
-    for (int channel = 0; channel < input.pitch; channel += LANES) {
+    struct span channels = half_of(&step, input.pitch, CHANNEL_GROUP);
+    for (int channel = channels.first; channel < channels.end; channel += LANES) {
         vector sum = load(step.numbers.bias + channel);
         for (int at = channel; at < cell_count(&input) * input.pitch; at += input.pitch)
             sum += load(input.values + at) * load(weights + at);

@@ -32,7 +32,8 @@ KERNEL void constant(const struct step step)
 KERNEL void max_pool(const struct step step)
 {
     const struct map input = step.input, result = step.result;
-    for (int row = 0; row < result.height; row++)
+    struct span half = half_of(&step, result.height, 1);
+    for (int row = half.first; row < half.end; row++)
         for (int column = 0; column < result.width; column++) {
             const float *upper = cell_at(&input, 2 * row, 2 * column);
             const float *lower = cell_at(&input, 2 * row + 1, 2 * column);
@@ -92,20 +93,25 @@ KERNEL void product(struct step step);
 
 static void run(const struct step *step)
 {
-    static void (*const kernels[OPERATION_COUNT])(struct step) = {
-        [OP_PIXELS] = pixels,
-        [OP_PRODUCT] = product,
-        [OP_CONVOLUTION] = convolution,
-        [OP_DEPTHWISE] = depthwise,
-        [OP_COLLAPSE] = collapse,
-        [OP_ROWS] = rows,
-        [OP_CONSTANT] = constant,
-        [OP_MAX_POOL] = max_pool,
-        [OP_ENLARGE] = enlarge,
-        [OP_ADD] = add,
-        [OP_SCALE] = scale,
-        [OP_SIGMOID] = sigmoid,
-        [OP_OUTPUT] = output,
+    /* The small jobs are not worth dividing, and are done whole as the first half. */
+    static const struct {
+        void (*run)(struct step);
+        bool divides;
+    } kernels[OPERATION_COUNT] = {
+        [OP_PIXELS] = {pixels, false},
+        [OP_PRODUCT] = {product, true},
+        [OP_CONVOLUTION] = {convolution, true},
+        [OP_DEPTHWISE] = {depthwise, true},
+        [OP_COLLAPSE] = {collapse, true},
+        [OP_ROWS] = {rows, true},
+        [OP_CONSTANT] = {constant, false},
+        [OP_MAX_POOL] = {max_pool, true},
+        [OP_ENLARGE] = {enlarge, false},
+        [OP_ADD] = {add, false},
+        [OP_SCALE] = {scale, false},
+        [OP_SIGMOID] = {sigmoid, false},
+        [OP_OUTPUT] = {output, false},
     };
-    kernels[step->layer.operation](*step);
+    if (step->half == 0 || kernels[step->layer.operation].divides)
+        kernels[step->layer.operation].run(*step);
 }

@@ -135,5 +135,6 @@ INLINE int multiply_tiles(const struct step *step, int cell, const int cells)
 
 KERNEL void product(const struct step step)
 {
-    multiply_tiles(&step, multiply_tiles(&step, 0, PRODUCT_CELLS), 1);
+    const struct step row = as_half_row(step, PRODUCT_CELLS);
+    multiply_tiles(&row, multiply_tiles(&row, 0, PRODUCT_CELLS), 1);
 }

@@ -7,7 +7,9 @@ KERNEL void product(const struct step step)
 {
     _Alignas(WEIGHTS_ALIGNMENT) float wide[CHANNEL_LIMIT][CHANNEL_GROUP];
     const float *units = step.numbers.weights, *weights = units + 2 * step.result.pitch;
-    for (int channel = 0; channel < step.result.pitch; channel += CHANNEL_GROUP) {
+    struct span channels = half_of(&step, step.result.pitch, CHANNEL_GROUP);
+    weights += channels.first * step.input.pitch / 2;
+    for (int channel = channels.first; channel < channels.end; channel += CHANNEL_GROUP) {
         for (int pair = 0; pair < step.input.pitch / 2; pair++) {
             int source = pair / GROUP_PAIRS * CHANNEL_GROUP + pair % GROUP_PAIRS;
             for (int lane = 0; lane < CHANNEL_GROUP; lane += LANES, weights += LANES) {
@@ -22,6 +24,6 @@ KERNEL void product(const struct step step)
         group.result.channels = CHANNEL_GROUP;
         group.result.values += channel;
         group.other.values = step.other.values ? step.other.values + channel : NULL;
-        convolution(group);
+        convolve_in_tiles(&group, (struct span){0, 1}, cell_count(&step.result), 1);
     }
 }

@@ -15,6 +15,7 @@ struct step {
     struct numbers numbers;
     const uint8_t *rgb;
     struct map input, other, result; /* an absent input has no values */
+    int half;                        /* 0 or 1: which half of the result a kernel makes */
 };
 
 /* The same kernels are compiled for each set of vector instructions. */
@@ -28,4 +29,5 @@ extern const struct kernels *const kernel_sets[];
 
 extern const struct kernels kernels_avx2, kernels_portable;
 
+/* Makes both halves, which are the same whether one thread makes them or two. */
 void step_run(const struct step *step);

@@ -62,6 +62,17 @@ INLINE int cell_count(const struct map *map)
     return map->height * map->width;
 }
 
+struct span {
+    int first, end;
+};
+
+/* The step's half of `count` things. The cut is at a multiple of `unit`. */
+INLINE struct span half_of(const struct step *step, int count, int unit)
+{
+    int middle = count / 2 / unit * unit;
+    return step->half ? (struct span){middle, count} : (struct span){0, middle};
+}
+
 /* The last tile of a row steps back over cells already done, rather than be ragged. */
 INLINE int tile_start(int next, int cells, int width)
 {

@@ -214,7 +214,8 @@ static void try_once(enum operation operation, size_t set)
     if (layer_numbers_size(&example.step.layer, 1) > 0)
         give_numbers(&example);
 
-    kernel_sets[set]->run(&example.step);
+    for (example.step.half = 0; example.step.half < 2; example.step.half++)
+        kernel_sets[set]->run(&example.step);
     compare(&example, set);
 
     void *owned[] = {example.step.input.values,
@@ -264,7 +265,8 @@ static void assert_largest_product(int sources, float weight, float input)
     float wanted = (float)sources * weight * input;
     for (size_t set = 0; kernel_sets[set]; set++)
         if (kernel_sets[set]->usable()) {
-            kernel_sets[set]->run(&step);
+            for (step.half = 0; step.half < 2; step.half++)
+                kernel_sets[set]->run(&step);
             assert_true(fabsf(results[0] - wanted) <= 0.01F * fabsf(wanted));
         }
     free(header);

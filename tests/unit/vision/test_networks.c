@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "common/base/file.h"
+#include "common/base/helper.h"
 #include "common/base/memory.h"
 #include "tests/support/testing.h"
 #include "vision/net/net.h"
@@ -176,6 +177,27 @@ static void threads_run_networks_of_their_own_at_once(void **state)
     }
 }
 
+static void a_helper_thread_changes_no_output(void **state)
+{
+    (void)state;
+    static const int sides[NETWORK_FILE_COUNT] = {160, 112, 80, 80};
+    double alone[NETWORK_FILE_COUNT];
+    for (size_t run = 0; run < 10 * (size_t)NETWORK_FILE_COUNT; run++) {
+        size_t i = run % NETWORK_FILE_COUNT;
+        if (run == NETWORK_FILE_COUNT)
+            helper_start();
+        struct net *net = open_network(network_file_names[i]);
+        assert_true(run_on_pattern(net, sides[i], sides[i], false));
+        double sum = 0;
+        for (size_t output = 0; net_output(net, output).values; output++)
+            sum += sum_of(net_output(net, output));
+        if (run == i)
+            alone[i] = sum;
+        assert_near(sum, alone[i], 0);
+        net_close(net);
+    }
+}
+
 #ifndef __SANITIZE_ADDRESS__ /* which cannot work under a limit on address space */
 /* The exit status of a child that may map `room` more bytes, and loads and runs the recogniser. */
 static int status_with_room(size_t room)
@@ -227,6 +249,7 @@ int main(void)
         cmocka_unit_test(the_photo_checks_match_their_references),
         cmocka_unit_test(a_size_that_does_not_suit_is_refused_and_leaves_no_output),
         cmocka_unit_test(networks_share_an_arena_without_disturbing_each_other),
+        cmocka_unit_test(a_helper_thread_changes_no_output),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

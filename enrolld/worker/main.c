@@ -6,6 +6,7 @@
 
 #include "common/base/deadline.h"
 #include "common/base/file.h"
+#include "common/base/helper.h"
 #include "common/wire/packet.h"
 #include "enrolld/worker/preview.h"
 #include "enrolld/worker/protocol.h"
@@ -80,6 +81,8 @@ static bool get_ready(struct worker *worker, struct greeting *greeting)
         sandbox_drop_privileges(setup->uid, setup->gid, setup->deadline - clock_now(), error) &&
         start_camera(worker, fd, greeting) && open_finders(worker, files, greeting);
     network_files_close(files);
+    if (opened && !setup->options.nod) /* a nod takes as long as the head does */
+        helper_start();
     if (!opened || !(photos ? sandbox_seal_for_photos(error)
                             : sandbox_seal(setup->from_helper ? -1 : fd, error)))
         return false;

@@ -70,6 +70,7 @@ static const int refused_thread_calls[] = {
     SCMP_SYS(sched_getaffinity),
 };
 
+enum { PROCESSORS_MAX = 2 }; /* the worker and its helper thread */
 enum { THREADS_MAX = 4096 }; /* the kernel counts all those of the worker's account */
 
 static bool limit(int resource, rlim_t most)
@@ -104,7 +105,7 @@ bool sandbox_drop_privileges(uid_t uid, gid_t gid, double seconds, struct error 
     bool confined = prctl(PR_SET_DUMPABLE, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
                     prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && drop_capabilities() &&
                     limit(RLIMIT_AS, ADDRESS_SPACE_MAX) &&
-                    limit(RLIMIT_CPU, (rlim_t)(seconds > 0 ? seconds : 0) + 2) &&
+                    limit(RLIMIT_CPU, (rlim_t)(seconds > 0 ? PROCESSORS_MAX * seconds : 0) + 2) &&
                     limit(RLIMIT_CORE, 0) && limit(RLIMIT_NOFILE, 32);
     return confined || FAIL(error, "the worker cannot limit itself: %m");
 }
@@ -163,6 +164,8 @@ static bool seal(int camera, bool threads, struct error *error)
     int result = filter ? add_rules(filter, camera) : -ENOSYS;
     if (!result && threads)
         result = add_thread_rules(filter);
+    if (!result) /* for the helper thread too */
+        result = seccomp_attr_set(filter, SCMP_FLTATR_CTL_TSYNC, 1);
     if (!result)
         result = seccomp_load(filter);
     seccomp_release(filter);

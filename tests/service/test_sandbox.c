@@ -3,7 +3,9 @@
 #include <fcntl.h>
 #include <linux/uvcvideo.h>
 #include <linux/videodev2.h>
+#include <pthread.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -81,12 +83,45 @@ static void one_that_reads_photos_gains_threads_and_nothing_else(void **state)
     for_photos = false;
 }
 
+static sem_t started, sealed;
+
+static void *open_a_socket_once_sealed(void *unused)
+{
+    sem_post(&started);
+    sem_wait(&sealed);
+    syscall(SYS_socket, INT32_MAX, 0, 0);
+    syscall(SYS_exit_group, REACHED);
+    return unused;
+}
+
+static void a_thread_from_before_the_seal_is_sealed_too(void **state)
+{
+    (void)state;
+    pid_t child = fork();
+    if (child == 0) {
+        struct error error;
+        pthread_t thread;
+        sem_init(&started, 0, 0);
+        sem_init(&sealed, 0, 0);
+        if (!sandbox_drop_privileges(NOBODY, NOBODY, 5, &error) ||
+            pthread_create(&thread, NULL, open_a_socket_once_sealed, NULL) != 0 ||
+            sem_wait(&started) != 0 || !sandbox_seal(-1, &error))
+            _exit(NOT_SEALED);
+        sem_post(&sealed);
+        sem_wait(&started);
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGSYS);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_can_take_frames_and_memory),
         cmocka_unit_test(it_has_no_file_system),
         cmocka_unit_test(anything_else_kills_it),
+        cmocka_unit_test(a_thread_from_before_the_seal_is_sealed_too),
         cmocka_unit_test(one_that_reads_photos_gains_threads_and_nothing_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

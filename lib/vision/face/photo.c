@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "common/base/helper.h"
 #include "common/base/memory.h"
 #include "vision/face/photo_crop.h"
 #include "vision/net/net.h"
@@ -67,13 +68,27 @@ static float live_odds(struct net *net, const struct image *crop)
     return logits.values[LOGIT_LIVE] - fmaxf(print, screen) - log1pf(expf(-fabsf(print - screen)));
 }
 
+struct cropping {
+    const struct image *frame;
+    struct box box;
+    struct image *crops;
+};
+
+static void crop_for_judge(const void *context, int judge)
+{
+    _Static_assert(COUNT_OF(judges) == 2, "a judge for each half of the job");
+    const struct cropping *cropping = context;
+    cropping->crops[judge] = photo_crop(cropping->frame, cropping->box, judges[judge].reach);
+}
+
 float photo_check_score(struct photo_check *check, const struct image *frame, struct box box)
 {
+    struct image crops[COUNT_OF(judges)];
+    helper_share(crop_for_judge, &(struct cropping){frame, box, crops});
     float sum = 0;
     for (size_t i = 0; i < COUNT_OF(judges); i++) {
-        struct image crop = photo_crop(frame, box, judges[i].reach);
-        sum += judges[i].weight * live_odds(check->nets[i], &crop);
-        image_free(&crop);
+        sum += judges[i].weight * live_odds(check->nets[i], &crops[i]);
+        image_free(&crops[i]);
     }
     return sum;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/helper.h"
 #include "common/base/memory.h"
 #include "vision/image/image.h"
 
@@ -77,21 +78,32 @@ static void blend_columns(const float *sums, int channels, struct span span, uin
     }
 }
 
-struct image image_resize(const struct image *from, int width, int height)
+struct resizing {
+    struct image from, to;
+    struct axis across, down;
+};
+
+static void resize_half(const void *context, int half)
 {
-    int channels = from->channels;
-    struct image to = image_new(width, height, channels);
-    struct axis across = axis_new(from->width, width), down = axis_new(from->height, height);
-    size_t length = (size_t)from->width * (size_t)channels;
+    const struct resizing job = *(const struct resizing *)context;
+    int channels = job.from.channels, width = job.to.width, height = job.to.height;
+    size_t length = (size_t)job.from.width * (size_t)channels;
     float *sums = allocate(length + sizeof(lanes) / sizeof *sums, sizeof *sums);
-    uint8_t *pixel = to.pixels;
-    for (int y = 0; y < height; y++) {
-        blend_rows(from->pixels, length, down.spans[y], sums);
+    for (int y = height * half / 2; y < height * (half + 1) / 2; y++) {
+        uint8_t *pixel = job.to.pixels + (ptrdiff_t)y * width * channels;
+        blend_rows(job.from.pixels, length, job.down.spans[y], sums);
         for (int x = 0; x < width; x++, pixel += channels)
-            blend_columns(sums, channels, across.spans[x], pixel);
+            blend_columns(sums, channels, job.across.spans[x], pixel);
     }
     free(sums);
-    axis_free(&across);
-    axis_free(&down);
-    return to;
+}
+
+struct image image_resize(const struct image *from, int width, int height)
+{
+    struct resizing job = {*from, image_new(width, height, from->channels),
+                           axis_new(from->width, width), axis_new(from->height, height)};
+    helper_share(resize_half, &job);
+    axis_free(&job.across);
+    axis_free(&job.down);
+    return job.to;
 }

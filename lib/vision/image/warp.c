@@ -1,6 +1,7 @@
 /* image_warp(): bilinear sampling in fixed point. */
 #include <math.h>
 
+#include "common/base/helper.h"
 #include "vision/image/image.h"
 
 enum {
@@ -54,15 +55,23 @@ static inline void blend(const uint8_t *corners[4], uint64_t right, uint64_t bel
     }
 }
 
+struct warping {
+    struct image from, to;
+    struct affine source;
+    const uint8_t *beyond;
+};
+
 /* Inlined so that each number of channels gets a loop of its own. */
-__attribute__((always_inline)) static inline void
-warp(struct image from, struct image to, struct affine source, const uint8_t *beyond, int channels)
+__attribute__((always_inline)) static inline void warp(const struct warping *job, int half,
+                                                       int channels)
 {
+    const struct image from = job->from, to = job->to;
+    const struct affine source = job->source;
     const int64_t rounding = 1 << (PLACE_BITS - WEIGHT_BITS - 1);
     int64_t step_x = fixed(source.xx), step_y = fixed(source.yx);
     ptrdiff_t stride = (ptrdiff_t)from.width * channels;
-    uint8_t *pixel = to.pixels;
-    for (int row = 0; row < to.height; row++) {
+    for (int row = to.height * half / 2; row < to.height * (half + 1) / 2; row++) {
+        uint8_t *pixel = to.pixels + (ptrdiff_t)row * to.width * channels;
         int64_t at_x = fixed(source.xy * (float)row + source.x0) + rounding;
         int64_t at_y = fixed(source.yy * (float)row + source.y0) + rounding;
         for (int i = 0; i < to.width; i++, at_x += step_x, at_y += step_y, pixel += channels) {
@@ -76,7 +85,7 @@ warp(struct image from, struct image to, struct affine source, const uint8_t *be
             } else {
 #pragma GCC unroll 4
                 for (int k = 0; k < 4; k++)
-                    corners[k] = pixel_at(&from, x + k % 2, y + k / 2, beyond);
+                    corners[k] = pixel_at(&from, x + k % 2, y + k / 2, job->beyond);
             }
             blend(corners, ((uint64_t)at_x >> (PLACE_BITS - WEIGHT_BITS)) % WEIGHT_ONE,
                   ((uint64_t)at_y >> (PLACE_BITS - WEIGHT_BITS)) % WEIGHT_ONE, channels, pixel);
@@ -84,15 +93,21 @@ warp(struct image from, struct image to, struct affine source, const uint8_t *be
     }
 }
 
+static void warp_half(const void *context, int half)
+{
+    const struct warping *job = context;
+    if (job->from.channels == 1)
+        warp(job, half, 1);
+    else
+        warp(job, half, 3);
+}
+
 struct image image_warp(const struct image *from, int width, int height, struct affine source,
                         int outside)
 {
-    struct image to = image_new(width, height, from->channels);
     const uint8_t grey[3] = {(uint8_t)outside, (uint8_t)outside, (uint8_t)outside};
-    const uint8_t *beyond = outside == IMAGE_REPEAT_EDGE ? NULL : grey;
-    if (from->channels == 1)
-        warp(*from, to, source, beyond, 1);
-    else
-        warp(*from, to, source, beyond, 3);
-    return to;
+    struct warping job = {*from, image_new(width, height, from->channels), source,
+                          outside == IMAGE_REPEAT_EDGE ? NULL : grey};
+    helper_share(warp_half, &job);
+    return job.to;
 }

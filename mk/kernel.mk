@@ -12,7 +12,7 @@ $(BUILD)/tests/system/kernel/narrow.so: $(BUILD)/obj/tests/system/kernel/narrow.
 	@mkdir -p $(@D)
 	$(LINK) -shared $^ -o $@
 
-$(BUILD)/tests/system/kernel/test_%: $(BUILD)/obj/tests/system/kernel/test_%.o $(BUILD)/obj/tests/system/kernel/studio.o \
+$(BUILD)/tests/system/kernel/test_%: $(BUILD)/obj/tests/system/kernel/test_%.o $(BUILD)/obj/tests/system/kernel/cameras.o \
                               $(TEST_SUPPORT) $(LIB)
 	@mkdir -p $(@D)
 	$(LINK) $(INPUTS) $(ALL_LIBS) -lpam -lcmocka -o $@

@@ -8,7 +8,7 @@
 #include "common/devices/devices.h"
 #include "tests/support/card.h"
 #include "tests/support/testing.h"
-#include "tests/system/kernel/studio.h"
+#include "tests/system/kernel/cameras.h"
 #include "vision/camera/camera.h"
 
 static const double TIMEOUT_SECONDS = 2, GRACE_SECONDS = 0.5;
@@ -20,7 +20,7 @@ static struct error error;
 static enum camera_status open_camera(int node, struct camera **opened)
 {
     struct device device;
-    if (!device_describe(studio_path(node), &device, &error))
+    if (!device_describe(node_path(node), &device, &error))
         fail_msg("%s", error.text);
     return camera_from_device(device_open(&device, &error), &(struct camera_modes){0}, opened,
                               &error);
@@ -50,14 +50,14 @@ static void take_frame(void)
 {
     if (look_until(clock_now() + TIMEOUT_SECONDS) != CAMERA_OK)
         fail_msg("%s", error.text);
-    assert_int_equal(frame.width, STUDIO_WIDTH);
-    assert_int_equal(frame.height, STUDIO_HEIGHT);
+    assert_int_equal(frame.width, SCENE_WIDTH);
+    assert_int_equal(frame.height, SCENE_HEIGHT);
 }
 
 static int load(void **state)
 {
     (void)state;
-    studio_load(VIVID);
+    drivers_load(VIVID);
     return 0;
 }
 
@@ -65,7 +65,7 @@ static int unload(void **state)
 {
     (void)state;
     stop();
-    studio_unload();
+    drivers_unload();
     return 0;
 }
 
@@ -73,14 +73,14 @@ static void cameras_are_listed_without_their_other_nodes(void **state)
 {
     (void)state;
     struct device devices[DEVICES_MAX], other;
-    studio_narrow(VIVID + 1, V4L2_PIX_FMT_GREY, false);
+    node_narrow(VIVID + 1, V4L2_PIX_FMT_GREY, false);
     assert_int_equal(devices_list(devices), 3);
-    assert_string_equal(devices[0].path, studio_path(VIVID + 1));
+    assert_string_equal(devices[0].path, node_path(VIVID + 1));
     assert_true(devices[0].infrared && !devices[0].loopback);
     assert_true(!devices[1].infrared && !devices[1].loopback);
     assert_true(devices[2].loopback);
     assert_string_not_equal(devices[0].identity, devices[1].identity);
-    assert_false(device_describe(studio_path(VIVID_METADATA), &other, &error));
+    assert_false(device_describe(node_path(VIVID_METADATA), &other, &error));
     assert_contains(error.text, "does not capture video");
 }
 
@@ -101,17 +101,17 @@ static void vivid_is_read_in_every_format_padded_or_not(void **state)
         uint32_t format = next_format(&codes);
         for (int padded = 0; padded <= 1; padded++) {
             print_message("%.4s%s\n", (char *)&format, padded ? " padded" : "");
-            studio_narrow(VIVID, format, padded);
+            node_narrow(VIVID, format, padded);
             start(VIVID);
             take_frame();
             assert_bars(&frame);
 
-            int fd = studio_open(VIVID);
+            int fd = node_open(VIVID);
             struct v4l2_format used = {.type = V4L2_BUF_TYPE_VIDEO_CAPTURE};
             assert_int_equal(ioctl(fd, VIDIOC_G_FMT, &used), 0);
             close(fd);
             assert_int_equal(used.fmt.pix.pixelformat, format);
-            assert_int_equal(used.fmt.pix.bytesperline > 3 * STUDIO_WIDTH, padded);
+            assert_int_equal(used.fmt.pix.bytesperline > 3 * SCENE_WIDTH, padded);
             stop();
         }
     }
@@ -120,16 +120,16 @@ static void vivid_is_read_in_every_format_padded_or_not(void **state)
 static void loopback_is_read_in_every_format(void **state)
 {
     (void)state;
-    struct image card = card_new(STUDIO_WIDTH, STUDIO_HEIGHT);
+    struct image card = card_new(SCENE_WIDTH, SCENE_HEIGHT);
     for (const char *codes = "YUYVYVYUUYVYNV12YU12YV12RGB3BGR3GREYY10 Y12 Y16 MJPGJPEG"; *codes;) {
         uint32_t format = next_format(&codes);
         print_message("%.4s\n", (char *)&format);
-        studio_feed(LOOPBACK, format, &card, 1);
+        node_feed(LOOPBACK, format, &card, 1);
         start(LOOPBACK);
         take_frame();
         assert_card(&frame);
         stop();
-        studio_rest();
+        feeds_stop();
     }
     image_free(&card);
 }
@@ -140,7 +140,7 @@ static void a_frame_is_fresh_after_a_pause(void **state)
     start(VIVID);
     take_frame();
     usleep(500000);
-    studio_set(VIVID, "Horizontal Flip", 1);
+    node_set(VIVID, "Horizontal Flip", 1);
     usleep(500000);
     take_frame();
     image_replace(&frame, image_mirror(&frame));
@@ -155,7 +155,7 @@ static void a_second_program_is_told_that_the_camera_is_busy(void **state)
     assert_int_equal(open_camera(VIVID, &second), CAMERA_BUSY);
     take_frame();
     stop();
-    assert_false(studio_is_in_use(VIVID));
+    assert_false(node_is_in_use(VIVID));
 }
 
 static void a_bad_buffer_and_one_eio_are_survived(void **state)
@@ -165,7 +165,7 @@ static void a_bad_buffer_and_one_eio_are_survived(void **state)
                                           "Inject Fatal Streaming Error"};
     start(VIVID);
     for (size_t i = 0; i < COUNT_OF(buttons); i++) {
-        studio_set(VIVID, buttons[i], 1);
+        node_set(VIVID, buttons[i], 1);
         for (int frames = 0; frames < 3; frames++) {
             take_frame();
             assert_bars(&frame);
@@ -189,21 +189,21 @@ static void assert_ends_in_time(enum camera_status wanted, const char *cause)
 static void disconnection_ends_the_stream(void **state)
 {
     (void)state;
-    studio_sabotage(VIVID, "Disconnect");
+    node_inject_fault(VIVID, "Disconnect");
     assert_ends_in_time(CAMERA_FAILED, "disconnected");
 }
 
 static void lasting_eio_ends_the_stream(void **state)
 {
     (void)state;
-    studio_sabotage(VIVID, "Inject Fatal Streaming Error");
+    node_inject_fault(VIVID, "Inject Fatal Streaming Error");
     assert_ends_in_time(CAMERA_FAILED, "Input/output error");
 }
 
 static void silence_ends_at_the_deadline(void **state)
 {
     (void)state;
-    studio_set(VIVID, "Percentage of Dropped Buffers", 100);
+    node_set(VIVID, "Percentage of Dropped Buffers", 100);
     assert_ends_in_time(CAMERA_ENDED, "no frame");
 }
 
@@ -214,21 +214,21 @@ static void a_loopback_that_nobody_feeds_is_refused(void **state)
     assert_contains(error.text, "format");
 }
 
-#define studio_test(test) cmocka_unit_test_setup_teardown(test, load, unload)
+#define camera_test(test) cmocka_unit_test_setup_teardown(test, load, unload)
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        studio_test(cameras_are_listed_without_their_other_nodes),
-        studio_test(vivid_is_read_in_every_format_padded_or_not),
-        studio_test(loopback_is_read_in_every_format),
-        studio_test(a_frame_is_fresh_after_a_pause),
-        studio_test(a_second_program_is_told_that_the_camera_is_busy),
-        studio_test(a_bad_buffer_and_one_eio_are_survived),
-        studio_test(disconnection_ends_the_stream),
-        studio_test(lasting_eio_ends_the_stream),
-        studio_test(silence_ends_at_the_deadline),
-        studio_test(a_loopback_that_nobody_feeds_is_refused),
+        camera_test(cameras_are_listed_without_their_other_nodes),
+        camera_test(vivid_is_read_in_every_format_padded_or_not),
+        camera_test(loopback_is_read_in_every_format),
+        camera_test(a_frame_is_fresh_after_a_pause),
+        camera_test(a_second_program_is_told_that_the_camera_is_busy),
+        camera_test(a_bad_buffer_and_one_eio_are_survived),
+        camera_test(disconnection_ends_the_stream),
+        camera_test(lasting_eio_ends_the_stream),
+        camera_test(silence_ends_at_the_deadline),
+        camera_test(a_loopback_that_nobody_feeds_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,7 +10,7 @@
 #include "common/base/memory.h"
 #include "tests/support/login.h"
 #include "tests/support/rig.h"
-#include "tests/system/kernel/studio.h"
+#include "tests/system/kernel/cameras.h"
 #include "vision/camera/camera.h"
 #include "vision/image/codec.h"
 
@@ -53,17 +53,17 @@ static void show_person(int node, uint32_t format, const char *person, bool stro
         assert_true(image_load(photo_path(person, ENROLLED_PHOTOS + i), IMAGE_FULL_SIZE,
                                &scenes[count++], &(struct error){0}));
         if (strobing)
-            scenes[count++] = image_new(STUDIO_WIDTH, STUDIO_HEIGHT, 3);
+            scenes[count++] = image_new(SCENE_WIDTH, SCENE_HEIGHT, 3);
     }
-    studio_feed(node, format, scenes, count);
+    node_feed(node, format, scenes, count);
     while (count > 0)
         image_free(&scenes[--count]);
 }
 
 static void show_darkness(int node, uint32_t format)
 {
-    struct image black = image_new(STUDIO_WIDTH, STUDIO_HEIGHT, 3);
-    studio_feed(node, format, &black, 1);
+    struct image black = image_new(SCENE_WIDTH, SCENE_HEIGHT, 3);
+    node_feed(node, format, &black, 1);
     image_free(&black);
 }
 
@@ -90,20 +90,20 @@ static void assert_login_fails_in_time(const char *reason)
 static int enrol_past_an_unlit_infrared_camera(void **state)
 {
     rig_up(state);
-    studio_load(VIVID);
+    drivers_load(VIVID);
     configure("auto", PATIENT_SECONDS);
-    studio_narrow(VIVID + 1, V4L2_PIX_FMT_GREY, false);
+    node_narrow(VIVID + 1, V4L2_PIX_FMT_GREY, false);
     show_darkness(VIVID_OUTPUT + 1, V4L2_PIX_FMT_GREY);
     assert_enrols_on("colour", "vivid-000");
     assert_contains(said, "its frames are dark");
-    studio_unload();
+    drivers_unload();
     return 0;
 }
 
 static int load(void **state)
 {
     (void)state;
-    studio_load(VIVID);
+    drivers_load(VIVID);
     configure("auto", PATIENT_SECONDS);
     assert_int_equal(outcome_of(REQUEST_UNLOCK, me()), OUTCOME_DONE);
     return 0;
@@ -112,7 +112,7 @@ static int load(void **state)
 static int unload(void **state)
 {
     (void)state;
-    studio_unload();
+    drivers_unload();
     wmlrc("remove", me(), "other", "--yes");
     return 0;
 }
@@ -120,11 +120,11 @@ static int unload(void **state)
 static void the_enrolled_person_logs_in_though_the_camera_was_renumbered(void **state)
 {
     (void)state;
-    studio_unload();
-    studio_load(RENUMBERED);
+    drivers_unload();
+    drivers_load(RENUMBERED);
     show_person(VIVID_OUTPUT, V4L2_PIX_FMT_YUYV, "s01", false);
     assert_login_gives(PAM_SUCCESS, "attempt: recognised");
-    assert_false(studio_is_in_use(RENUMBERED));
+    assert_false(node_is_in_use(RENUMBERED));
 }
 
 static void a_stranger_does_not(void **state)
@@ -132,31 +132,31 @@ static void a_stranger_does_not(void **state)
     (void)state;
     show_person(VIVID_OUTPUT, V4L2_PIX_FMT_YUYV, "s03", false);
     assert_login_fails_in_time("not recognised");
-    assert_false(studio_is_in_use(VIVID));
+    assert_false(node_is_in_use(VIVID));
 }
 
 static void a_look_does_not_work_on_another_camera(void **state)
 {
     (void)state;
     show_person(VIVID_OUTPUT + 1, V4L2_PIX_FMT_YUYV, "s01", false);
-    configure(studio_path(VIVID + 1), PATIENT_SECONDS);
+    configure(node_path(VIVID + 1), PATIENT_SECONDS);
     assert_login_gives(PAM_AUTHINFO_UNAVAIL, "no look was enrolled on this camera");
 
-    assert_int_equal(rename(studio_path(VIVID + 1), studio_path(VIVID)), 0);
+    assert_int_equal(rename(node_path(VIVID + 1), node_path(VIVID)), 0);
     configure("auto", PATIENT_SECONDS);
     assert_login_gives(PAM_AUTHINFO_UNAVAIL, "no camera with an enrolled look");
-    assert_int_equal(rename(studio_path(VIVID), studio_path(VIVID + 1)), 0);
+    assert_int_equal(rename(node_path(VIVID), node_path(VIVID + 1)), 0);
 }
 
 static void a_loopback_device_serves_only_when_it_is_named(void **state)
 {
     (void)state;
     show_person(LOOPBACK, V4L2_PIX_FMT_MJPEG, "s01", false);
-    assert_int_equal(unlink(studio_path(VIVID)) | unlink(studio_path(VIVID + 1)), 0);
+    assert_int_equal(unlink(node_path(VIVID)) | unlink(node_path(VIVID + 1)), 0);
     assert_int_not_equal(wmlrc("add", me()), 0);
     assert_contains(said, "no camera");
 
-    configure(studio_path(LOOPBACK), PATIENT_SECONDS);
+    configure(node_path(LOOPBACK), PATIENT_SECONDS);
     assert_enrols_on("other", "virtual:");
     assert_login_gives(PAM_SUCCESS, "attempt: recognised");
     configure("auto", PATIENT_SECONDS);
@@ -166,7 +166,7 @@ static void a_loopback_device_serves_only_when_it_is_named(void **state)
 static void a_strobing_infrared_camera_is_preferred_and_logs_in(void **state)
 {
     (void)state;
-    studio_narrow(VIVID + 1, V4L2_PIX_FMT_GREY, false);
+    node_narrow(VIVID + 1, V4L2_PIX_FMT_GREY, false);
     show_person(VIVID_OUTPUT + 1, V4L2_PIX_FMT_GREY, "s01", true);
     assert_enrols_on("other", "vivid-001");
     assert_contains(said, "delivers no colour");
@@ -176,35 +176,35 @@ static void a_strobing_infrared_camera_is_preferred_and_logs_in(void **state)
 static void disconnection_ends_the_attempt(void **state)
 {
     (void)state;
-    studio_sabotage(VIVID, "Disconnect");
+    node_inject_fault(VIVID, "Disconnect");
     assert_login_fails_in_time("disconnected");
 }
 
 static void eio_ends_the_attempt(void **state)
 {
     (void)state;
-    studio_sabotage(VIVID, "Inject Fatal Streaming Error");
+    node_inject_fault(VIVID, "Inject Fatal Streaming Error");
     assert_login_fails_in_time("Input/output error");
 }
 
 static void eio_ends_the_attempt_when_libv4l2_converts(void **state)
 {
-    studio_narrow(VIVID, V4L2_PIX_FMT_SBGGR8, false);
+    node_narrow(VIVID, V4L2_PIX_FMT_SBGGR8, false);
     eio_ends_the_attempt(state);
 }
 
 static void silence_ends_the_attempt(void **state)
 {
     (void)state;
-    studio_set(VIVID, "Percentage of Dropped Buffers", 100);
+    node_set(VIVID, "Percentage of Dropped Buffers", 100);
     assert_login_fails_in_time("no frame");
-    assert_false(studio_is_in_use(VIVID));
+    assert_false(node_is_in_use(VIVID));
 }
 
 static void a_refusal_to_start_ends_the_attempt(void **state)
 {
     (void)state;
-    studio_set(VIVID, "Inject VIDIOC_STREAMON Error", 1);
+    node_set(VIVID, "Inject VIDIOC_STREAMON Error", 1);
     assert_login_fails_in_time("cannot start");
 }
 
@@ -212,9 +212,9 @@ static void a_busy_camera_ends_the_attempt(void **state)
 {
     (void)state;
     struct camera *rival = NULL;
-    assert_int_equal(camera_from_device(studio_open(VIVID), &(struct camera_modes){0}, &rival,
-                                        &(struct error){0}),
-                     CAMERA_OK);
+    assert_int_equal(
+        camera_from_device(node_open(VIVID), &(struct camera_modes){0}, &rival, &(struct error){0}),
+        CAMERA_OK);
     assert_login_fails_in_time("in use by another program");
     rival->close(rival);
 }
@@ -235,7 +235,7 @@ static void a_closed_lid_goes_straight_to_the_password(void **state)
 static void the_cameras_command_marks_the_choice_of_auto(void **state)
 {
     (void)state;
-    studio_narrow(VIVID + 1, V4L2_PIX_FMT_GREY, false);
+    node_narrow(VIVID + 1, V4L2_PIX_FMT_GREY, false);
     assert_int_equal(wmlrc("cameras"), 0);
     assert_contains(said, "vivid-001-vid-cap\n  auto      first choice, if its frames are lit");
     assert_contains(said, "never, as any user could feed it");
@@ -249,24 +249,24 @@ static void the_cameras_command_marks_the_choice_of_auto(void **state)
     json_decref(list);
 }
 
-#define studio_test(test) cmocka_unit_test_setup_teardown(test, load, unload)
+#define camera_test(test) cmocka_unit_test_setup_teardown(test, load, unload)
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        studio_test(the_enrolled_person_logs_in_though_the_camera_was_renumbered),
-        studio_test(a_stranger_does_not),
-        studio_test(a_look_does_not_work_on_another_camera),
-        studio_test(a_loopback_device_serves_only_when_it_is_named),
-        studio_test(a_strobing_infrared_camera_is_preferred_and_logs_in),
-        studio_test(disconnection_ends_the_attempt),
-        studio_test(eio_ends_the_attempt),
-        studio_test(eio_ends_the_attempt_when_libv4l2_converts),
-        studio_test(silence_ends_the_attempt),
-        studio_test(a_refusal_to_start_ends_the_attempt),
-        studio_test(a_busy_camera_ends_the_attempt),
-        studio_test(a_closed_lid_goes_straight_to_the_password),
-        studio_test(the_cameras_command_marks_the_choice_of_auto),
+        camera_test(the_enrolled_person_logs_in_though_the_camera_was_renumbered),
+        camera_test(a_stranger_does_not),
+        camera_test(a_look_does_not_work_on_another_camera),
+        camera_test(a_loopback_device_serves_only_when_it_is_named),
+        camera_test(a_strobing_infrared_camera_is_preferred_and_logs_in),
+        camera_test(disconnection_ends_the_attempt),
+        camera_test(eio_ends_the_attempt),
+        camera_test(eio_ends_the_attempt_when_libv4l2_converts),
+        camera_test(silence_ends_the_attempt),
+        camera_test(a_refusal_to_start_ends_the_attempt),
+        camera_test(a_busy_camera_ends_the_attempt),
+        camera_test(a_closed_lid_goes_straight_to_the_password),
+        camera_test(the_cameras_command_marks_the_choice_of_auto),
     };
     return cmocka_run_group_tests(tests, enrol_past_an_unlit_infrared_camera, rig_down);
 }

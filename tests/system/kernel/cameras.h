@@ -6,34 +6,34 @@
 
 #include "vision/image/image.h"
 
-enum { STUDIO_WIDTH = 640, STUDIO_HEIGHT = 480 };
+enum { SCENE_WIDTH = 640, SCENE_HEIGHT = 480 };
 
 /* Node numbers. Vivid camera `i` is at VIVID + i, and shows what is fed to VIVID_OUTPUT + i. */
 enum { LOOPBACK = 0, VIVID = 10, VIVID_OUTPUT = 20, VIVID_METADATA = 30 };
 
 /* Loads both drivers afresh, with two vivid cameras that show colour bars from `first_node` on. */
-void studio_load(int first_node);
+void drivers_load(int first_node);
 
-/* Ends the studio's processes and unloads the drivers, which fails if a node is still open. */
-void studio_unload(void);
+/* Ends the feeds and unloads the drivers, which fails if a node is still open. */
+void drivers_unload(void);
 
-const char *studio_path(int node);
-int studio_open(int node);
+const char *node_path(int node);
+int node_open(int node);
 
 /* Sets a control by its name, or presses it if it is a button. */
-void studio_set(int node, const char *control, int value);
+void node_set(int node, const char *control, int value);
 
 /* See narrow.h. */
-void studio_narrow(int node, uint32_t format, bool padded);
+void node_narrow(int node, uint32_t format, bool padded);
 
 /* Plays the scenes round and round into the loopback device or a vivid output. */
-void studio_feed(int node, uint32_t format, const struct image *scenes, size_t count);
+void node_feed(int node, uint32_t format, const struct image *scenes, size_t count);
 
 /* Whether some program holds the vivid camera's stream. */
-bool studio_is_in_use(int node);
+bool node_is_in_use(int node);
 
 /* From now on, presses a button of a vivid camera whenever it has been in use for a moment. */
-void studio_sabotage(int node, const char *button);
+void node_inject_fault(int node, const char *button);
 
-/* Ends all feeding and sabotage. */
-void studio_rest(void);
+/* Ends all feeding and injecting of faults. */
+void feeds_stop(void);

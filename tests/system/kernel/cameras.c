@@ -1,4 +1,4 @@
-#include "tests/system/kernel/studio.h"
+#include "tests/system/kernel/cameras.h"
 
 #include <err.h>
 #include <errno.h>
@@ -46,14 +46,14 @@ static void must(int fd, unsigned long request, void *argument)
         fail_msg("ioctl %lu: %s", _IOC_NR(request), strerror(errno));
 }
 
-const char *studio_path(int node)
+const char *node_path(int node)
 {
     return path_of("/dev/video%d", node);
 }
 
-int studio_open(int node)
+int node_open(int node)
 {
-    int fd = open(studio_path(node), O_RDWR | O_NONBLOCK | O_CLOEXEC);
+    int fd = open(node_path(node), O_RDWR | O_NONBLOCK | O_CLOEXEC);
     assert_true(fd >= 0);
     return fd;
 }
@@ -68,22 +68,22 @@ static uint32_t control_named(int fd, const char *name)
     return control.id;
 }
 
-void studio_set(int node, const char *control, int value)
+void node_set(int node, const char *control, int value)
 {
-    int fd = studio_open(node);
+    int fd = node_open(node);
     must(fd, VIDIOC_S_CTRL, &(struct v4l2_control){control_named(fd, control), value});
     close(fd);
 }
 
-void studio_narrow(int node, uint32_t format, bool padded)
+void node_narrow(int node, uint32_t format, bool padded)
 {
-    int fd = studio_open(node);
+    int fd = node_open(node);
     must(fd, VIDIOC_S_CTRL, &(struct v4l2_control){NARROW_FORMAT, (int32_t)format});
     must(fd, VIDIOC_S_CTRL, &(struct v4l2_control){NARROW_PADDING, padded});
     close(fd);
 }
 
-void studio_load(int first_node)
+void drivers_load(int first_node)
 {
     if (access("/run/guest", F_OK) != 0)
         fail_msg("this loads kernel modules, so it runs only under `make check-kernel`");
@@ -96,13 +96,13 @@ void studio_load(int first_node)
     run(path_of("modprobe v4l2loopback video_nr=%d max_buffers=4", LOOPBACK));
     loaded_at = first_node;
     for (int node = first_node; node < first_node + VIVID_COUNT; node++) {
-        studio_set(node, "Test Pattern", FULL_COLOUR_BARS);
-        studio_set(node, "OSD Text Mode", NO_TEXT);
-        studio_narrow(node, 0, false);
+        node_set(node, "Test Pattern", FULL_COLOUR_BARS);
+        node_set(node, "OSD Text Mode", NO_TEXT);
+        node_narrow(node, 0, false);
     }
 }
 
-void studio_rest(void)
+void feeds_stop(void)
 {
     while (child_count > 0) {
         kill(children[--child_count], SIGKILL);
@@ -110,13 +110,13 @@ void studio_rest(void)
     }
 }
 
-void studio_unload(void)
+void drivers_unload(void)
 {
-    studio_rest();
+    feeds_stop();
     run("rmmod vivid v4l2loopback");
 }
 
-/* True in the child, which runs until studio_rest(). */
+/* True in the child, which runs until feeds_stop(). */
 static bool start_child(void)
 {
     assert_true(child_count < COUNT_OF(children));
@@ -130,7 +130,7 @@ static bool start_child(void)
 static void connect_output(int output, int camera)
 {
     struct v4l2_dv_timings vga = V4L2_DV_BT_DMT_640X480P60;
-    int fd = studio_open(camera);
+    int fd = node_open(camera);
     must(fd, VIDIOC_S_INPUT, &(int){1});
     must(fd, VIDIOC_S_DV_TIMINGS, &vga);
     must(output, VIDIOC_S_DV_TIMINGS, &vga);
@@ -165,17 +165,17 @@ static void queue_frames(int fd, const struct bytes *frames, size_t count)
     err(EXIT_FAILURE, "the feed stopped");
 }
 
-void studio_feed(int node, uint32_t format, const struct image *scenes, size_t count)
+void node_feed(int node, uint32_t format, const struct image *scenes, size_t count)
 {
     struct v4l2_format picture = {
         .type = V4L2_BUF_TYPE_VIDEO_OUTPUT,
-        .fmt.pix = {STUDIO_WIDTH, STUDIO_HEIGHT, format, V4L2_FIELD_NONE},
+        .fmt.pix = {SCENE_WIDTH, SCENE_HEIGHT, format, V4L2_FIELD_NONE},
     };
     struct bytes frames[SCENES_MAX] = {0};
     assert_in_range(count, 1, SCENES_MAX);
     for (size_t i = 0; i < count; i++)
         frames[i] = pack_frame(&scenes[i], format, 0, &picture.fmt.pix.bytesperline);
-    int fd = open(studio_path(node), O_RDWR | O_CLOEXEC);
+    int fd = open(node_path(node), O_RDWR | O_CLOEXEC);
     if (node != LOOPBACK)
         connect_output(fd, node - VIVID_OUTPUT + loaded_at);
     must(fd, VIDIOC_S_FMT, &picture);
@@ -188,9 +188,9 @@ void studio_feed(int node, uint32_t format, const struct image *scenes, size_t c
         free(frames[i].data);
 }
 
-bool studio_is_in_use(int node)
+bool node_is_in_use(int node)
 {
-    int fd = open(studio_path(node), O_RDWR | O_CLOEXEC);
+    int fd = open(node_path(node), O_RDWR | O_CLOEXEC);
     struct v4l2_requestbuffers none = {.type = V4L2_BUF_TYPE_VIDEO_CAPTURE,
                                        .memory = V4L2_MEMORY_MMAP};
     bool in_use = ioctl(fd, VIDIOC_REQBUFS, &none) != 0 && errno == EBUSY;
@@ -198,18 +198,18 @@ bool studio_is_in_use(int node)
     return in_use;
 }
 
-void studio_sabotage(int node, const char *button)
+void node_inject_fault(int node, const char *button)
 {
-    int fd = studio_open(node);
+    int fd = node_open(node);
     struct v4l2_control press = {.id = control_named(fd, button)};
     close(fd);
     if (!start_child())
         return;
     for (;;) {
-        bool in_use = studio_is_in_use(node);
+        bool in_use = node_is_in_use(node);
         usleep(MOMENT_MICROSECONDS);
-        if (in_use && studio_is_in_use(node)) {
-            fd = open(studio_path(node), O_RDWR | O_CLOEXEC);
+        if (in_use && node_is_in_use(node)) {
+            fd = open(node_path(node), O_RDWR | O_CLOEXEC);
             ioctl(fd, VIDIOC_S_CTRL, &press);
             close(fd);
         }

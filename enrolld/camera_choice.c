@@ -8,7 +8,10 @@
 #include "common/devices/formats.h"
 #include "enrolld/capture.h"
 
-enum { REAL_FRAMES_WANTED = 5, STROBE_FRAMES = 3, SETTLING_FRAMES = 8, FAILED_MODES_MAX = 2 };
+enum { REAL_FRAMES_WANTED = 5, SETTLING_FRAMES = 8 };
+
+/* A mode that fails or stays silent can take the whole timeout. */
+enum { FAILED_MODES_MAX = 2 };
 
 /* How long a mode may take to give a bright picture, from its first frame. */
 static const double settling_seconds = 1.5;
@@ -35,21 +38,26 @@ static bool is_good(const struct mode_test *test)
     return good_frames(test) >= REAL_FRAMES_WANTED;
 }
 
+static unsigned real_frames(const struct mode_test *test)
+{
+    return test->pictures[PICTURE_BRIGHT] + test->pictures[PICTURE_DIM];
+}
+
 static bool is_real(const struct mode_test *test)
 {
-    return test->pictures[PICTURE_BRIGHT] + test->pictures[PICTURE_DIM] >= REAL_FRAMES_WANTED;
+    return real_frames(test) >= REAL_FRAMES_WANTED;
 }
 
 /* A grey camera has no photo check, so that needs evidence which no scene can give. An evenly
- * tinted picture may be of a wall: it counts only together with signs of an emitter. */
-static enum spectrum judge_spectrum(const struct mode_test *test, const struct capture *capture)
+ * tinted picture may be of a wall: it counts only if the camera says that it is an infrared one. */
+static enum spectrum judge_spectrum(const struct mode_test *test)
 {
     if (test->any_colour)
         return SPECTRUM_COLOUR;
-    if (test->pictures[PICTURE_BRIGHT] + test->pictures[PICTURE_DIM] == 0)
+    if (real_frames(test) == 0)
         return SPECTRUM_UNKNOWN;
-    bool has_emitter = capture->source.device.emitter_unit || capture->strobes >= STROBE_FRAMES;
-    return !test->any_tint || has_emitter ? SPECTRUM_GREY : SPECTRUM_UNKNOWN;
+    return !test->any_tint || test->choice.source.device.emitter_unit ? SPECTRUM_GREY
+                                                                      : SPECTRUM_UNKNOWN;
 }
 
 static enum outcome watch(struct capture *capture, struct mode_test *test, struct error *error)
@@ -84,7 +92,7 @@ static enum outcome test_mode(struct job *job, const struct source *source, stru
         outcome = watch(capture, test, error);
     test->modes = capture->modes;
     test->choice.source.mode = capture->modes.in_use;
-    test->choice.spectrum = judge_spectrum(test, capture);
+    test->choice.spectrum = judge_spectrum(test);
     test->shuttered = capture->shuttered;
     capture_end(capture);
     free(capture);
@@ -124,7 +132,7 @@ static enum outcome test_camera(struct job *job, const struct source *source,
             return outcome;
         if (outcome == OUTCOME_DONE && is_real(test) && !is_real(dim))
             *dim = *test;
-        failed += outcome != OUTCOME_DONE;
+        failed += outcome != OUTCOME_DONE && test->pictures[PICTURE_SNOW] == 0;
         if (outcome == OUTCOME_DONE)
             outcome = explain_no_picture(test, &cause);
         if (outcome != OUTCOME_NO_CAMERA || test->shuttered)
@@ -182,6 +190,10 @@ enum outcome camera_choose(struct job *job, struct camera_choice *choice, struct
                   : test_cameras(job, &sources, &test, error);
     if (outcome == OUTCOME_DONE)
         prefer_colour(job, &test);
+    if (outcome == OUTCOME_DONE && test.any_tint && test.choice.spectrum == SPECTRUM_UNKNOWN &&
+        job->descriptors.count > 0)
+        job_note(job, NOTE_NO_PHOTO,
+                 "the camera shows one hue; if it is infrared, enrol from it and not from photos");
     *choice = test.choice;
     return outcome;
 }

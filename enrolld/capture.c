@@ -216,14 +216,12 @@ enum outcome capture_order(struct capture *capture, enum order_kind kind, enum m
         return fetch_report(capture, kind, matcher, error);
     const struct report *report = &capture->report;
     enum outcome outcome = OUTCOME_DONE;
-    for (bool usable = false, after_unlit = false; outcome == OUTCOME_DONE && !usable;) {
+    for (bool usable = false; outcome == OUTCOME_DONE && !usable;) {
         outcome = fetch_report(capture, kind, matcher, error);
         if (outcome != OUTCOME_DONE)
             break;
         usable = !report->unlit;
-        capture->strobes += usable && after_unlit;
         capture->saw_colour |= report->colour;
-        after_unlit = report->unlit;
         if (usable && capture->source.kind == SOURCE_DEVICE)
             outcome = check_device(capture, &usable, error);
     }

@@ -17,7 +17,6 @@ struct capture {
     struct report report;      /* the last, checked */
     size_t frames;             /* ordered so far */
 
-    size_t strobes; /* how often a used frame came straight after an unlit one */
     bool saw_colour;
     bool shuttered; /* the privacy switch ended the capture */
 

@@ -89,6 +89,28 @@ static void a_format_that_gives_no_picture_is_not_enrolled(void **state)
     assert_attempt(OUTCOME_RECOGNISED, "");
 }
 
+static void snow_at_several_sizes_does_not_hide_the_format_that_works(void **state)
+{
+    (void)state;
+    add_facing_owner(
+        0,
+        (struct webcam){
+            .modes = {{YUYV, 640, 480, 30}, {YUYV, 640, 400, 30}, {MJPEG, 320, 240, 30}},
+            .outputs = {SENDS_SNOW, SENDS_SNOW}},
+        IN_COLOUR);
+    assert_enrols(NULL, "small", 0, SPECTRUM_COLOUR);
+    assert_int_equal(newest_look()->mode.format, MJPEG);
+}
+
+static void a_camera_that_stops_giving_pictures_says_what_to_do(void **state)
+{
+    (void)state;
+    struct webcam *webcam = add_facing_owner(0, INFRARED_CAMERA, IN_INFRARED);
+    assert_enrols(NULL, "infrared", 0, SPECTRUM_GREY);
+    webcam->outputs[0] = SENDS_SNOW;
+    assert_attempt(OUTCOME_NO_CAMERA, "its frames are noise; `wmlrc add`");
+}
+
 static void the_size_at_which_the_emitter_fires_is_found_and_remembered(void **state)
 {
     (void)state;
@@ -176,6 +198,8 @@ int main(void)
         computer_test(at_night_the_colour_camera_stands_in_for_a_black_infrared_one),
         computer_test(a_built_in_camera_that_cannot_see_gives_way_to_the_dock),
         computer_test(a_format_that_gives_no_picture_is_not_enrolled),
+        computer_test(snow_at_several_sizes_does_not_hide_the_format_that_works),
+        computer_test(a_camera_that_stops_giving_pictures_says_what_to_do),
         computer_test(the_size_at_which_the_emitter_fires_is_found_and_remembered),
         computer_test(a_look_is_never_bound_to_a_black_camera),
         computer_test(enrolment_passes_over_a_busy_camera),

@@ -30,7 +30,8 @@ static enum camera_status next_frame(struct camera *camera, double deadline, str
         error_set(error, "the camera sent no frame in time");
         status = CAMERA_ENDED;
     } else if (size != sizeof reply) {
-        error_set(error, "the libcamera helper died; check that `cam --capture` works on this camera");
+        error_set(error,
+                  "the libcamera helper died; check that `cam --capture` works on this camera");
     } else if (reply.status != CAMERA_OK || passed.count != 1) {
         error_set(error, "%.*s", ERROR_SIZE - 1, reply.error.text);
         status = reply.status == CAMERA_BUSY ? CAMERA_BUSY : CAMERA_FAILED;

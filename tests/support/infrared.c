@@ -15,7 +15,7 @@ static struct image relight(const struct image *photo, float mean, float slope, 
     float gain = (float)(mean * (double)image_size(&grey) / sum);
     for (uint8_t *pixel = grey.pixels; pixel < grey.pixels + image_size(&grey);)
         for (int x = 0; x < grey.width; x++, pixel++) {
-            float across = (float)(x - grey.width / 2) / FACE_HALF_WIDTH;
+            float across = ((float)x - (float)grey.width / 2) / FACE_HALF_WIDTH;
             float side = across < -1 ? -1 : across > 1 ? 1 : across;
             *pixel = image_level((float)*pixel * gain * (1 + slope * side) +
                                  random_uniform(random, -noise, noise));

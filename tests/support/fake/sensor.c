@@ -61,6 +61,6 @@ void sensor_reset(struct webcam *webcam)
         free(webcam->packed[i].data);
         webcam->packed[i].data = NULL;
     }
-    webcam->frames_shot = webcam->frames_taken = 0;
+    webcam->frames_shot = 0;
     webcam->started_at = clock_now();
 }

@@ -144,7 +144,6 @@ static int dequeue(struct webcam *webcam, struct v4l2_buffer *buffer)
     *buffer = webcam->queue[0];
     memmove(webcam->queue, webcam->queue + 1, --webcam->queued * sizeof *webcam->queue);
     webcam->filled--;
-    webcam->frames_taken++;
     return 0;
 }
 

@@ -19,9 +19,8 @@ struct webcam {
     /* Set by the test, at any time that the camera is not streaming. */
     struct webcam_mode modes[WEBCAM_MODES_MAX];   /* those of one format stand together */
     enum webcam_output outputs[WEBCAM_MODES_MAX]; /* of each mode */
-    bool behind_image_processor;
+    bool behind_image_processor, full_range;
     int padding;
-    bool full_range;
     unsigned long failing_request; /* fails with `failure`, `failures` times */
     int failure, failures;
     /* With scenes, in RGB, the camera plays them round and round at its mode's rate. Without, the
@@ -34,8 +33,6 @@ struct webcam {
     /* Read by the test. */
     struct webcam_mode mode;
     _Atomic bool streaming;
-    _Atomic unsigned frames_taken; /* since the stream started */
-    double started_at;
 
     /* The driver's own. The first `filled` of the queued buffers hold frames. */
     struct stat node, memory_file;
@@ -43,6 +40,7 @@ struct webcam {
     pid_t streamer;
     struct v4l2_buffer queue[WEBCAM_BUFFERS];
     size_t queued, filled;
+    double started_at;
     bool found_empty;
     unsigned frames_shot;
     struct bytes packed[WEBCAM_SCENES_MAX];

@@ -148,6 +148,44 @@ static void enrolment_passes_over_a_busy_camera(void **state)
     assert_enrols(NULL, "dock", 2, SPECTRUM_COLOUR);
 }
 
+static void a_replaced_camera_is_named_and_rebinding_finds_its_mode(void **state)
+{
+    (void)state;
+    add_facing_owner(0, COLOUR_CAMERA, IN_COLOUR);
+    assert_enrols(NULL, "old", 0, SPECTRUM_COLOUR);
+    assert_int_equal(unlink("/dev/video0"), 0);
+    add_facing_owner(2,
+                     (struct webcam){.modes = {{YUYV, 640, 480, 30}, {MJPEG, 640, 480, 30}},
+                                     .outputs = {SENDS_SNOW}},
+                     IN_COLOUR);
+    assert_attempt(OUTCOME_NO_CAMERA, "no camera with an enrolled look");
+    static const char *const commands[] = {"status", "doctor"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        wmlrc(commands[i]);
+        assert_contains(said, me());
+        assert_contains(said, "wmlrc rebind");
+    }
+    assert_int_equal(wmlrc("rebind", me()), 0);
+    assert_int_equal(newest_look()->mode.format, MJPEG);
+    assert_attempt(OUTCOME_RECOGNISED, "");
+}
+
+static void rebinding_does_not_cross_from_colour_to_infrared(void **state)
+{
+    (void)state;
+    add_facing_owner(0, COLOUR_CAMERA, IN_COLOUR);
+    assert_enrols(NULL, "old", 0, SPECTRUM_COLOUR);
+    assert_int_equal(unlink("/dev/video0"), 0);
+    add_facing_owner(2, INFRARED_CAMERA, IN_INFRARED);
+    assert_int_not_equal(wmlrc("rebind", me()), 0);
+    assert_contains(newest_look()->camera, "14.0-1");
+
+    add_facing_owner(4, COLOUR_CAMERA, IN_COLOUR);
+    assert_int_equal(wmlrc("rebind", me()), 0);
+    assert_contains(newest_look()->camera, "14.0-5");
+    assert_true(newest_look()->photo_check);
+}
+
 static void nothing_that_a_colour_camera_faces_makes_it_grey(void **state)
 {
     (void)state;
@@ -203,6 +241,8 @@ int main(void)
         computer_test(the_size_at_which_the_emitter_fires_is_found_and_remembered),
         computer_test(a_look_is_never_bound_to_a_black_camera),
         computer_test(enrolment_passes_over_a_busy_camera),
+        computer_test(a_replaced_camera_is_named_and_rebinding_finds_its_mode),
+        computer_test(rebinding_does_not_cross_from_colour_to_infrared),
         computer_test(nothing_that_a_colour_camera_faces_makes_it_grey),
         computer_test(a_closed_privacy_switch_is_named),
         computer_test(an_image_processor_without_the_helper_says_what_to_install),

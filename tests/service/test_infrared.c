@@ -16,7 +16,6 @@
 #include "tests/support/fake/scenes.h"
 #include "tests/support/infrared.h"
 #include "tests/support/rig.h"
-#include "vision/image/codec.h"
 
 enum { PATIENCE_SECONDS = 30 };
 
@@ -169,16 +168,17 @@ static void the_control_is_put_back_whoever_is_killed(void **state)
     }
 }
 
-static const char *save(struct image image, int number)
+/* Adds a frame to the folder camera, and frees it. */
+static void film_frame(struct image frame, int channels, int number)
 {
-    const char *path = scratch("%d.pgm", number);
-    image_replace(&image, image_convert(&image, 1));
+    const char *path = scratch("%d.pnm", number);
+    image_replace(&frame, image_convert(&frame, channels));
     FILE *file = fopen(path, "we");
-    fprintf(file, "P5 %d %d 255\n", image.width, image.height);
-    fwrite(image.pixels, 1, image_size(&image), file);
+    fprintf(file, "P%d %d %d 255\n", channels == 1 ? 5 : 6, frame.width, frame.height);
+    fwrite(frame.pixels, 1, image_size(&frame), file);
     assert_int_equal(fclose(file), 0);
-    image_free(&image);
-    return path;
+    image_free(&frame);
+    film_add(path);
 }
 
 /* Each photo becomes an unlit frame and a lit one. */
@@ -186,12 +186,22 @@ static void film_strobed(const char *person, int first, int count)
 {
     film_clear();
     for (int i = first; i < first + count; i++) {
-        struct image photo;
-        assert_true(image_load(need_face("gt/%s/%02d.jpg", person, i), IMAGE_FULL_SIZE, &photo,
-                               &(struct error){0}));
-        film_add(save(infrared_unlit(&photo, (uint64_t)i), 2 * i));
-        film_add(save(infrared_lit(&photo), 2 * i + 1));
+        struct image photo = load_gt(person, i);
+        film_frame(infrared_unlit(&photo, (uint64_t)i), 1, 2 * i);
+        film_frame(infrared_lit(&photo), 1, 2 * i + 1);
         image_free(&photo);
+    }
+}
+
+static void film_tinted(const char *person, int first, int count)
+{
+    film_clear();
+    for (int i = first; i < first + count; i++) {
+        struct image frame = load_gt(person, i);
+        image_replace(&frame, infrared_lit(&frame));
+        for (size_t green = 1; green < image_size(&frame); green += 3)
+            frame.pixels[green] = (uint8_t)(frame.pixels[green] * 4 / 5);
+        film_frame(frame, 3, i);
     }
 }
 
@@ -204,6 +214,20 @@ static void the_face_finder_sees_only_the_lit_frames(void **state)
     assert_int_equal(request_finish(request_send(REQUEST_TEST, me()), &frames).outcome,
                      OUTCOME_NOT_RECOGNISED);
     assert_int_equal(frames, 2);
+}
+
+/* Some infrared cameras send colour formats, with a tint. So does a colour camera facing a wall. */
+static void a_tinted_camera_is_grey_only_to_the_face_enrolled_from_it(void **state)
+{
+    (void)state;
+    film_tinted("s01", 1, 5);
+    enrol_gt(me(), "s01");
+    assert_true(newest_look()->photo_check);
+    assert_int_equal(wmlrc("add", me()), 0);
+    assert_int_equal(newest_look()->spectrum, SPECTRUM_GREY);
+    assert_false(newest_look()->photo_check);
+    film_tinted("s01", 6, 5);
+    assert_attempt(OUTCOME_RECOGNISED, "");
 }
 
 static void by_daylight_owners_pass_a_strobing_camera(void **state)
@@ -238,6 +262,7 @@ int main(void)
         computer_test(nothing_is_written_that_the_camera_does_not_offer),
         computer_test(the_control_is_put_back_whoever_is_killed),
         rig_test(the_face_finder_sees_only_the_lit_frames),
+        rig_test(a_tinted_camera_is_grey_only_to_the_face_enrolled_from_it),
         rig_test(by_daylight_owners_pass_a_strobing_camera),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,8 +1,18 @@
 #include "tests/support/infrared.h"
 
 #include "common/base/random.h"
+#include "tests/support/testing.h"
+#include "vision/image/codec.h"
 
 enum { FACE_HALF_WIDTH = 50 };
+
+struct image load_gt(const char *person, int number)
+{
+    struct image photo;
+    assert_true(image_load(need_face("gt/%s/%02d.jpg", person, number), IMAGE_FULL_SIZE, &photo,
+                           &(struct error){0}));
+    return photo;
+}
 
 /* `slope` is the share by which the right side is brighter than the middle. */
 static struct image relight(const struct image *photo, float mean, float slope, float noise,

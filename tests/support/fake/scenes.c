@@ -28,7 +28,7 @@ void show_person(struct webcam *webcam, const char *person, enum lighting lighti
 {
     webcam_clear_scenes(webcam);
     for (int i = FIRST_SHOWN; i < FIRST_SHOWN + PHOTOS_SHOWN; i++) {
-        struct image photo = load(need_face("gt/%s/%02d.jpg", person, i));
+        struct image photo = load_gt(person, i);
         add_scene(webcam, lighting == IN_COLOUR ? image_convert(&photo, 3) : infrared_lit(&photo));
         if (lighting == STROBED_BY_DAY)
             add_scene(webcam, infrared_unlit(&photo, (uint64_t)i));

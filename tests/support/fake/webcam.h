@@ -19,9 +19,7 @@ struct webcam {
     /* Set by the test, at any time that the camera is not streaming. */
     struct webcam_mode modes[WEBCAM_MODES_MAX];   /* those of one format stand together */
     enum webcam_output outputs[WEBCAM_MODES_MAX]; /* of each mode */
-    bool behind_image_processor, full_range;
-    int padding;
-    unsigned long failing_request; /* fails with `failure`, `failures` times */
+    unsigned long failing_request;                /* fails with `failure`, `failures` times */
     int failure, failures;
     /* With scenes, in RGB, the camera plays them round and round at its mode's rate. Without, the
      * test sends each frame. */
@@ -29,10 +27,12 @@ struct webcam {
     size_t scene_count;
     const struct image *upcoming; /* is shot once the queue has been found empty */
     struct webcam_controls controls;
+    int padding;
+    bool behind_image_processor, full_range;
 
     /* Read by the test. */
-    struct webcam_mode mode;
     _Atomic bool streaming;
+    struct webcam_mode mode;
 
     /* The driver's own. The first `filled` of the queued buffers hold frames. */
     struct stat node, memory_file;

@@ -5,17 +5,8 @@
 #include "tests/support/infrared.h"
 #include "tests/support/testing.h"
 #include "vision/camera/picture.h"
-#include "vision/image/codec.h"
 
 enum { WIDTH = 640, HEIGHT = 360, PHOTOS = 15 };
-
-static struct image load(const char *person, int number)
-{
-    struct image photo;
-    assert_true(image_load(need_face("gt/%s/%02d.jpg", person, number), IMAGE_FULL_SIZE, &photo,
-                           &(struct error){0}));
-    return photo;
-}
 
 static enum picture judged(struct image frame)
 {
@@ -59,7 +50,7 @@ static void a_noisy_wall_and_a_dim_face_are_pictures(void **state)
     assert_int_equal(judged(noise(1, HEIGHT, 150, 152)), PICTURE_BRIGHT);
     assert_int_equal(judged(noise(1, HEIGHT, 120, 180)), PICTURE_BRIGHT);
     assert_int_equal(judged(noise(1, HEIGHT, 20, 50)), PICTURE_DIM);
-    struct image photo = load("s01", 1);
+    struct image photo = load_gt("s01", 1);
     assert_int_equal(judged(infrared_lit(&photo)), PICTURE_BRIGHT);
     assert_true(judged(infrared_unlit(&photo, 1)) >= PICTURE_DIM);
     assert_int_equal(judged(photo), PICTURE_BRIGHT);
@@ -71,7 +62,7 @@ static void exactly_the_unlit_frames_are_passed_over(void **state)
     for (int first = 0; first < 2; first++) {
         struct strobe strobe = {0};
         for (int i = first; i < PHOTOS; i++) {
-            struct image photo = load("s03", i + 1);
+            struct image photo = load_gt("s03", i + 1);
             struct image frame = i % 2 ? infrared_unlit(&photo, (uint64_t)i) : infrared_lit(&photo);
             assert_int_equal(is_unlit(&strobe, frame), i % 2);
             image_free(&photo);
@@ -96,7 +87,7 @@ static void movement_in_steady_light_costs_no_frame(void **state)
     (void)state;
     struct strobe strobe = {0};
     for (int i = 0; i < 2 * PHOTOS; i++)
-        assert_false(is_unlit(&strobe, load(i < PHOTOS ? "s01" : "s03", i % PHOTOS + 1)));
+        assert_false(is_unlit(&strobe, load_gt(i < PHOTOS ? "s01" : "s03", i % PHOTOS + 1)));
 }
 
 static void light_that_stays_low_is_soon_accepted(void **state)

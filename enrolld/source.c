@@ -91,14 +91,15 @@ enum outcome sources_find(const struct settings *settings, const struct model *m
         return find_named(settings->camera.device, model, sources, error);
 
     struct device devices[DEVICES_MAX];
-    size_t present = model ? list_enrolled(model, devices, error) : list_all(devices, error);
+    struct error why;
+    size_t present = model ? list_enrolled(model, devices, &why) : list_all(devices, &why);
     for (size_t i = 0; i < present; i++) {
         if (devices[i].behind_closed_lid)
-            error_set(error, "the lid is closed");
+            error_set(&why, "the lid is closed");
         else if (!devices[i].loopback)
             add(sources, (struct source){.kind = SOURCE_DEVICE, .device = devices[i]}, model);
     }
-    return sources->count > 0 ? OUTCOME_DONE : OUTCOME_NO_CAMERA;
+    return sources->count > 0 ? OUTCOME_DONE : STOP(error, OUTCOME_NO_CAMERA, "%s", why.text);
 }
 
 bool sources_include(const struct sources *sources, const char *camera)

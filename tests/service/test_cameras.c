@@ -46,6 +46,7 @@ static void at_night_the_colour_camera_stands_in_for_a_black_infrared_one(void *
     assert_enrols(NULL, "infrared", 2, SPECTRUM_GREY);
     assert_enrols("/dev/video0", "colour", 0, SPECTRUM_COLOUR);
     show_darkness(infrared);
+    assert_string_equal(request_finish(request_send(REQUEST_CHECK, me()), NULL).reason.text, "");
     assert_attempt(OUTCOME_RECOGNISED, "");
 }
 

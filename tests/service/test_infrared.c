@@ -120,6 +120,19 @@ static void nothing_is_written_that_the_camera_does_not_offer(void **state)
         assert_written(webcams[i], "");
 }
 
+static void a_nod_is_seen_under_a_strobing_emitter_that_had_to_be_lit(void **state)
+{
+    (void)state;
+    need_networks();
+    struct webcam *webcam = add_infrared(2, USUAL_CONTROL);
+    show_clip(webcam, need_face("../clips/p04/live-1"), STROBED_BY_DAY);
+    rig_configure("camera = { device = \"auto\"; }; timeout = 30; nod = true;", NULL);
+    if (wmlrc("add", me(), "--from", need_face("../clips/p04/enrol")) != 0)
+        fail_msg("%s", said);
+    assert_attempt(OUTCOME_RECOGNISED, "");
+    assert_written(webcam, "2121");
+}
+
 /* Starts an attempt that finds nobody, and returns its connection once the emitter is on. */
 static int begin_lit_attempt(const struct webcam *webcam)
 {
@@ -260,6 +273,7 @@ int main(void)
         computer_test(a_camera_that_is_lit_only_in_the_general_mode_works_too),
         computer_test(a_camera_is_left_alone_until_it_is_dark),
         computer_test(nothing_is_written_that_the_camera_does_not_offer),
+        computer_test(a_nod_is_seen_under_a_strobing_emitter_that_had_to_be_lit),
         computer_test(the_control_is_put_back_whoever_is_killed),
         rig_test(the_face_finder_sees_only_the_lit_frames),
         rig_test(a_tinted_camera_is_grey_only_to_the_face_enrolled_from_it),

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/base/file.h"
+#include "common/base/folder.h"
 #include "common/base/random.h"
 #include "core/model.h"
 #include "tests/support/infrared.h"
@@ -21,19 +22,33 @@ static struct image load(const char *path)
 
 static void add_scene(struct webcam *webcam, struct image scene)
 {
+    assert_true(webcam->scene_count < WEBCAM_SCENES_MAX);
     webcam->scenes[webcam->scene_count++] = scene;
+}
+
+static void add_photo(struct webcam *webcam, struct image photo, enum lighting lighting)
+{
+    add_scene(webcam, lighting == IN_COLOUR ? image_convert(&photo, 3) : infrared_lit(&photo));
+    if (lighting == STROBED_BY_DAY)
+        add_scene(webcam, infrared_unlit(&photo, webcam->scene_count));
+    image_free(&photo);
 }
 
 void show_person(struct webcam *webcam, const char *person, enum lighting lighting)
 {
     webcam_clear_scenes(webcam);
-    for (int i = FIRST_SHOWN; i < FIRST_SHOWN + PHOTOS_SHOWN; i++) {
-        struct image photo = load_gt(person, i);
-        add_scene(webcam, lighting == IN_COLOUR ? image_convert(&photo, 3) : infrared_lit(&photo));
-        if (lighting == STROBED_BY_DAY)
-            add_scene(webcam, infrared_unlit(&photo, (uint64_t)i));
-        image_free(&photo);
-    }
+    for (int i = FIRST_SHOWN; i < FIRST_SHOWN + PHOTOS_SHOWN; i++)
+        add_photo(webcam, load_gt(person, i), lighting);
+}
+
+void show_clip(struct webcam *webcam, const char *folder, enum lighting lighting)
+{
+    webcam_clear_scenes(webcam);
+    struct photo_paths frames = {0};
+    assert_true(photo_paths_add_folder(&frames, folder, &(struct error){0}));
+    for (size_t i = 0; i < frames.count; i++)
+        add_photo(webcam, load(frames.paths[i]), lighting);
+    photo_paths_free(&frames);
 }
 
 void show_picture(struct webcam *webcam, const char *path)

@@ -14,6 +14,9 @@ enum lighting {
 /* Some of a gt person's photos, none of which enrol_gt() uses. */
 void show_person(struct webcam *webcam, const char *person, enum lighting lighting);
 
+/* The frames in a folder. */
+void show_clip(struct webcam *webcam, const char *folder, enum lighting lighting);
+
 /* A picture file, with a sensor's noise in each channel. */
 void show_picture(struct webcam *webcam, const char *path);
 

@@ -13,7 +13,7 @@ struct webcam_mode {
     uint32_t format, width, height, frames_per_second;
 };
 
-enum { WEBCAMS_MAX = 4, WEBCAM_MODES_MAX = 8, WEBCAM_SCENES_MAX = 16, WEBCAM_BUFFERS = 4 };
+enum { WEBCAMS_MAX = 4, WEBCAM_MODES_MAX = 8, WEBCAM_SCENES_MAX = 160, WEBCAM_BUFFERS = 4 };
 
 struct webcam {
     /* Set by the test, at any time that the camera is not streaming. */

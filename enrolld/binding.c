@@ -51,7 +51,10 @@ static const struct camera_choice *choice_for(const struct binder *binder, enum 
          choice < binder->choices + binder->count; choice++) {
         if (choice->spectrum == wanted)
             return choice;
-        if (!possible && (choice->spectrum == SPECTRUM_UNKNOWN || spectrum == SPECTRUM_UNKNOWN))
+        /* A grey look has no photo check, and the camera may be a colour one that faces a wall. */
+        bool may_suit = choice->spectrum == SPECTRUM_UNKNOWN &&
+                        (spectrum != SPECTRUM_GREY || choice->source.kind == SOURCE_FOLDER);
+        if (!possible && (may_suit || spectrum == SPECTRUM_UNKNOWN))
             possible = choice;
     }
     return possible;

@@ -187,6 +187,17 @@ static void rebinding_does_not_cross_from_colour_to_infrared(void **state)
     assert_true(newest_look()->photo_check);
 }
 
+static void an_infrared_look_is_not_rebound_to_a_colour_camera_facing_a_wall(void **state)
+{
+    (void)state;
+    add_facing_owner(0, INFRARED_CAMERA, IN_INFRARED);
+    assert_enrols(NULL, "old", 0, SPECTRUM_GREY);
+    assert_int_equal(unlink("/dev/video0"), 0);
+    show_picture(computer_add(2, COLOUR_CAMERA), need_face("../cases/wall/00.jpg"));
+    assert_int_not_equal(wmlrc("rebind", me()), 0);
+    assert_contains(newest_look()->camera, "14.0-1");
+}
+
 static void nothing_that_a_colour_camera_faces_makes_it_grey(void **state)
 {
     (void)state;
@@ -244,6 +255,7 @@ int main(void)
         computer_test(enrolment_passes_over_a_busy_camera),
         computer_test(a_replaced_camera_is_named_and_rebinding_finds_its_mode),
         computer_test(rebinding_does_not_cross_from_colour_to_infrared),
+        computer_test(an_infrared_look_is_not_rebound_to_a_colour_camera_facing_a_wall),
         computer_test(nothing_that_a_colour_camera_faces_makes_it_grey),
         computer_test(a_closed_privacy_switch_is_named),
         computer_test(an_image_processor_without_the_helper_says_what_to_install),

@@ -27,6 +27,8 @@ enum lie {
     WILD_COVER,
     WILD_MATCHER,
     WILD_PREVIEW,
+    WILD_PICTURE,
+    WILD_MODES,
     ENDLESS_TEXT,
     SHORT_REPORT,
     LONG_REPORT,
@@ -45,6 +47,7 @@ static void tell_lies(const struct script *script)
 {
     enum lie lie = script->lie;
     struct greeting greeting = {.ready = 1};
+    greeting.modes.count = lie == WILD_MODES ? CAMERA_MODES_MAX + 1 : 0;
     memcpy(greeting.extractors.of[MATCHER_NETWORK], script->look.extractor,
            EXTRACTOR_SIZE - (lie == OTHER_NETWORK));
     static struct {
@@ -55,6 +58,8 @@ static void tell_lies(const struct script *script)
     struct sighting *sighting = &report->sighting;
     memcpy(sighting->values, script->look.samples[0], sizeof sighting->values);
     sighting->sight = SIGHT_USABLE;
+    sighting->share = 0.5F;
+    report->picture = lie == WILD_PICTURE ? PICTURE_COUNT : PICTURE_BRIGHT;
     sighting->values[9] = lie == NAN_VALUE ? NAN : lie == HUGE_VALUE ? 1e30F : sighting->values[9];
     sighting->photo = lie == INFINITE_PHOTO ? INFINITY : 20;
     sighting->cover = lie == WILD_COVER ? COVER_COUNT : COVER_BARE;

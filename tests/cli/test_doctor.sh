@@ -128,6 +128,7 @@ a_name_in_a_fix_stays_one_word() {
     local name="CORP\\o'neil \$(touch oops)"
     echo "$name:x:61003:100::/:/bin/sh" >>/etc/passwd
     exits 0 sudo wmlrc add "$name"
+    finds warning looks "a look of alice also matches CORP"
     exits 0 wmlrc off "$name"
     cd /tmp
     finds_and_mends warning looks "face login is off for CORP"

@@ -43,6 +43,7 @@ a_folder_as_people_have_it_enrols() {
     mkdir older.jpg
     exits 0 wmlrc add --from . "$(id -un)"
     says "5 samples"
+    says "notes.txt: passed over"
     exits 0 wmlrc test
 }
 
@@ -132,6 +133,56 @@ looks_are_scored_apart_up_to_a_limit() {
     says "Replaced the look 'other'"
 }
 
+masked_samples_join_the_look_of_their_own_person() {
+    begin
+    cd "$scratch/photos"
+    for i in 04 05 06; do "$WMLRC_BUILD/tools/paint" mask "$gt/s01/$i.jpg" "own-$i.png"; done
+    "$WMLRC_BUILD/tools/paint" mask "$gt/s03/04.jpg" other.png
+    exits 0 wmlrc add --from "$gt/s01/01.jpg"
+    says "1 sample,"
+    exits 2 wmlrc add --mask --from other.png "$gt/s01/02.jpg"
+    says "other.png: not used: not the person of the look"
+    says "02.jpg: not used: the face wears no mask"
+    exits 0 wmlrc add --mask --from own-04.png
+    says "now has 1 masked sample"
+    film "$gt/s01/07.jpg" own-0[56].png
+    exits 0 wmlrc add --mask
+    says "Put your mask on"
+    exits 0 wmlrc list
+    says "1 sample and 3 masked"
+    film own-*
+    exits 0 wmlrc test
+    film other.png other.png other.png
+    exits 1 wmlrc test
+}
+
+enrolment_from_a_camera_ends_with_a_practice_nod() {
+    begin
+    [[ -d $WMLRC_FACES/../clips ]] || skip "no clips beside the faces"
+    sed -i 's/nod = false;//' "$scratch/wmlrc.conf"
+    film "$gt"/s01/{01,01,01,01,01,01}.jpg
+    exits 0 wmlrc add
+    says "Now nod"
+    says "no nod was seen"
+    film "$WMLRC_FACES"/../clips/p05/live-1/*
+    exits 0 wmlrc add daemon
+    says "the nod was seen"
+}
+
+a_pixel_look_is_called_weak_and_strict_security_leaves_it_out() {
+    begin
+    film "$WMLRC_FACES"/orl/s22/{6..10}.pgm
+    exits 0 wmlrc add --matcher pixels --from "$WMLRC_FACES"/orl/s22/{1..5}.pgm
+    says "much weaker"
+    exits 0 wmlrc test
+    said=$(wmlrc doctor) || true
+    says "is of the much weaker pixel matcher"
+    echo 'security = "strict";' >>"$scratch/wmlrc.conf"
+    exits 2 wmlrc test
+    says "strict security does not use"
+    exits 1 wmlrc identify
+}
+
 a_mistake_is_named_and_stores_nothing() {
     begin
     exits 2 wmlrc add "../no one"
@@ -171,5 +222,7 @@ tell a_camera_gives_ten_samples someone_who_holds_still_is_asked_to_turn \
     a_folder_as_people_have_it_enrols of_many_photos_ten_are_kept \
     each_bad_photo_is_named_with_the_reason two_people_are_refused_in_any_proportion \
     a_look_alike_is_refused_unless_forced looks_are_scored_apart_up_to_a_limit \
-    a_pixel_look_logs_in_beside_a_network_one \
+    a_pixel_look_logs_in_beside_a_network_one masked_samples_join_the_look_of_their_own_person \
+    enrolment_from_a_camera_ends_with_a_practice_nod \
+    a_pixel_look_is_called_weak_and_strict_security_leaves_it_out \
     a_mistake_is_named_and_stores_nothing under_sudo_the_person_meant_is_the_one_who_ran_it

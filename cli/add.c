@@ -213,9 +213,10 @@ int command_add(int argc, char **argv)
         .call = {.kind = REQUEST_ENROL, .on_event = on_event, .context = &enrolling}};
     argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &enrolling);
     if (enrolling.call.matcher == MATCHER_PIXELS)
-        complain("warning: the pixel matcher is much weaker than the network. It turns its owner "
-                 "away about one time in six, cannot be trusted behind a mask, and strict security "
-                 "does not use it");
+        complain(
+            "warning: the pixel matcher is much weaker than the network. It turns its owner away "
+            "one time in six or more, does not work behind a real mask, and admits strangers "
+            "who merely look similar. Strict security does not use it");
     int status = enrolling.all ? add_all(enrolling.from[0], &enrolling.call, enrolling.json)
                                : enrol(&enrolling);
     if (status == EXIT_YES)

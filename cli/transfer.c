@@ -49,11 +49,11 @@ static struct answer export_through(char *draft, const char *path, char **users,
         answer = call_service(&call);
     descriptors_close(&call.descriptors);
     bool written = answer.outcome == OUTCOME_DONE || answer.outcome == OUTCOME_PARTLY_DONE;
-    if (written &&
-        (fsync(fd) != 0 || !may_write(path, replace, &answer.reason) || rename(draft, path) != 0)) {
+    bool named = written && may_write(path, replace, &answer.reason) &&
+                 ((fsync(fd) == 0 && rename(draft, path) == 0) ||
+                  FAIL(&answer.reason, "cannot write %s: %m", path));
+    if (written && !named)
         answer.outcome = OUTCOME_FAULT;
-        error_set(&answer.reason, "cannot write %s: %m", path);
-    }
     close(fd);
     unlink(draft);
     return answer;

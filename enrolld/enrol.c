@@ -102,7 +102,7 @@ static enum outcome make_unbound_look(struct job *job, struct draft *draft, stru
     if (outcome != OUTCOME_DONE || !old)
         return outcome;
     /* Masked samples that were added by hand stay with their person. */
-    if (look->masked_count == 0 && lookalike_in_model(look, &draft->model)) {
+    if (look->masked_count == 0 && looks_are_alike(look, old)) {
         look->masked_count = old->masked_count;
         memcpy(look->masked, old->masked, sizeof look->masked);
     }
@@ -118,51 +118,57 @@ static enum outcome make_unbound_look(struct job *job, struct draft *draft, stru
     return OUTCOME_DONE;
 }
 
-/* The look with the request's label, or else the newest that can take masked samples. */
-static enum outcome choose_look_to_mask(const struct job *job, struct draft *draft,
-                                        struct error *error)
+/* The look with the request's label, or else the newest that can take masked samples. Unless
+ * `cameras` is NULL, it must be on one of them. */
+static enum outcome choose_look_to_mask(const struct job *job, const struct sources *cameras,
+                                        struct draft *draft, struct error *error)
 {
     const char *label = job->request.label;
     const struct model *model = &draft->model;
     const struct look *chosen = NULL;
     for (const struct look *look = model->looks; look < model->looks + model->look_count; look++)
         if (look->matcher == MATCHER_NETWORK && (!*label || strcmp(label, look->label) == 0) &&
+            (!cameras || sources_include(cameras, look->camera)) &&
             (!chosen || look->enrolled_at >= chosen->enrolled_at))
             chosen = look;
     if (!chosen)
         return STOP(error, OUTCOME_REFUSED,
-                    "%s has no %slook of the network matcher to add masked samples to; "
+                    "%s has no %slook of the network matcher%s to add masked samples to; "
                     "enrol the bare face first",
-                    job->account.name, *label ? "such " : "");
+                    job->account.name, *label ? "such " : "", cameras ? " on this camera" : "");
     draft->look = *chosen;
     return OUTCOME_DONE;
 }
 
 static enum outcome add_masked_samples(struct job *job, struct draft *draft, struct error *error)
 {
-    enum outcome outcome = choose_look_to_mask(job, draft, error);
+    struct sources cameras = {.all = {request_photos}};
+    bool from_photos = job->descriptors.count > 0;
+    enum outcome outcome =
+        from_photos ? OUTCOME_DONE : sources_find(&job->settings, NULL, &cameras, error);
+    if (outcome == OUTCOME_DONE)
+        outcome = choose_look_to_mask(job, from_photos ? NULL : &cameras, draft, error);
+    if (outcome == OUTCOME_DONE && !from_photos)
+        outcome = source_await_turn(job, clock_now() + job->settings.timeout, error);
     if (outcome != OUTCOME_DONE)
         return outcome;
-    if (job->descriptors.count > 0)
-        return sampling_run(job, &request_photos, &draft->look, error);
-
-    struct sources sources;
-    draft->model.looks[0] = draft->look;
-    draft->model.look_count = 1; /* so that its camera is the one found */
-    outcome = sources_find(&job->settings, &draft->model, &sources, error);
-    if (outcome == OUTCOME_DONE)
-        outcome = source_await_turn(job, clock_now() + job->settings.timeout, error);
-    return outcome == OUTCOME_DONE ? sampling_run(job, &sources.all[0], &draft->look, error)
-                                   : outcome;
+    struct source *source = cameras.all;
+    while (!from_photos && !look_is_on(&draft->look, source->device.identity))
+        source++;
+    source->mode = draft->look.mode;
+    return sampling_run(job, source, &draft->look, error);
 }
 
 static enum outcome vet_new_look(const struct job *job, struct draft *draft, struct error *error)
 {
     const struct model *model = &draft->model;
-    bool comparable = false;
-    for (uint32_t i = 0; i < model->look_count; i++)
-        comparable |= look_is_from(&model->looks[i], draft->look.extractor);
-    if (comparable && !lookalike_in_model(&draft->look, model))
+    bool comparable = false, alike = false;
+    for (const struct look *other = model->looks; other < model->looks + model->look_count;
+         other++) {
+        comparable |= look_is_from(other, draft->look.extractor);
+        alike |= looks_are_alike(&draft->look, other);
+    }
+    if (comparable && !alike)
         job_note(
             job, NOTE_NO_PHOTO,
             "warning: this look does not match %s's other looks; remove it if it is someone else",

@@ -18,7 +18,7 @@ enum { LOOK_UPS_MAX = 200 };
 struct listing {
     const struct job *job;
     /* What is the same for every user is found once. */
-    bool store_has_room;
+    bool store_has_room, surveyed;
     struct error bad_network; /* empty if there is none */
     struct sources sources;
     struct error no_camera;
@@ -36,6 +36,18 @@ struct item {
     struct summary *summaries;
     size_t count;
 };
+
+/* Not before the first look is met, so that whoever has none cannot make us open the cameras. */
+static void survey_machine(struct listing *listing)
+{
+    const struct settings *settings = &listing->job->settings;
+    error_set(&listing->no_camera, "no camera with an enrolled look is present");
+    sources_find(settings, NULL, &listing->sources, &listing->no_camera);
+    for (size_t i = 0; i < NETWORK_FILE_COUNT; i++)
+        network_file_check(settings->networks, network_file_names[i], &listing->bad_network);
+    membership_load(&listing->membership, &settings->groups);
+    listing->surveyed = true;
+}
 
 static enum outcome check_looks(const struct listing *listing, const struct item *item,
                                 struct error *error)
@@ -83,6 +95,8 @@ static enum outcome find_obstacle(struct listing *listing, const struct item *it
     struct error *error = &user->cause;
     if (item->count == 0)
         return check_looks(listing, item, error);
+    if (!listing->surveyed)
+        survey_machine(listing);
     const struct account *account = item->account;
     struct account named;
     user->unchecked =
@@ -192,12 +206,6 @@ enum outcome handle_list(struct job *job, struct error *error)
     const struct settings *settings = &job->settings;
     struct listing *listing = allocate(1, sizeof *listing);
     listing->job = job;
-    error_set(&listing->no_camera, "no camera with an enrolled look is present");
-    sources_find(settings, NULL, &listing->sources, &listing->no_camera);
-    for (size_t i = 0; i < NETWORK_FILE_COUNT; i++)
-        network_file_check(settings->networks, network_file_names[i], &listing->bad_network);
-    membership_load(&listing->membership, &settings->groups);
-
     struct user_event *everyone = &listing->batch.users[listing->batch.count++];
     everyone->paused = store_is_paused(settings->models, STORE_EVERYONE);
     listing->store_has_room = store_has_room(settings->models, &everyone->cause);

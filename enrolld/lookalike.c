@@ -8,15 +8,12 @@
 /* Reading this many models again costs less than saving a large index. */
 enum { UNSAVED_SUMMARIES_MAX = 64 };
 
-bool lookalike_in_model(const struct look *look, const struct model *model)
+bool looks_are_alike(const struct look *look, const struct look *other)
 {
     /* Any service can be set to this, whatever the others are. */
     struct gallery gallery = {.policy = policy_default(LEVEL_STANDARD)};
     gallery_add(&gallery, look);
-    bool alike = false;
-    for (uint32_t i = 0; !alike && i < model->look_count; i++)
-        alike = look_is_from(&model->looks[i], look->extractor) &&
-                gallery_resembles(&gallery, &model->looks[i]);
+    bool alike = look_is_from(other, look->extractor) && gallery_resembles(&gallery, other);
     gallery_free(&gallery);
     return alike;
 }
@@ -28,15 +25,24 @@ static bool could_be_alike(const struct summary *one, const struct summary *othe
             signatures_are_near(&one->signature, &other->signature));
 }
 
+/* The look that a summary is of, within `model`; or NULL. */
+static const struct look *load(const struct index *index, const struct summary *summary,
+                               struct model *model)
+{
+    store_read_model(index->folder, summary->uid, model, &(struct error){0});
+    return model_find(model, summary->look.label);
+}
+
 /* The first summary of another account's that the look resembles, or NULL. */
 static struct summary *find(const struct index *index, const struct look *look,
                             const struct summary *own, struct model *scratch)
 {
-    for (struct summary *other = index->summaries; other < index->summaries + index->count; other++)
-        if (could_be_alike(own, other) &&
-            store_read_model(index->folder, other->uid, scratch, &(struct error){0}) &&
-            lookalike_in_model(look, scratch))
+    for (struct summary *other = index->summaries; other < index->summaries + index->count;
+         other++) {
+        const struct look *theirs = could_be_alike(own, other) ? load(index, other, scratch) : NULL;
+        if (theirs && looks_are_alike(look, theirs))
             return other;
+    }
     return NULL;
 }
 
@@ -69,8 +75,7 @@ void lookalike_find_all(struct index *index)
         if (own->lookalike != INDEX_NOT_COMPARED)
             continue;
         job_allow_seconds(0);
-        store_read_model(index->folder, own->uid, &models[0], &(struct error){0});
-        const struct look *look = model_find(&models[0], own->look.label);
+        const struct look *look = load(index, own, &models[0]);
         const struct summary *other = look ? find(index, look, own, &models[1]) : NULL;
         own->lookalike = other ? other->uid : STORE_EVERYONE;
         index->changes++;

@@ -10,5 +10,5 @@ enum outcome lookalike_check(const struct job *job, const struct look *look, str
 /* Settles the `lookalike` of each summary that has not been compared yet. */
 void lookalike_find_all(struct index *index);
 
-/* Whether the look's person could pass for one of the model's looks. */
-bool lookalike_in_model(const struct look *look, const struct model *model);
+/* Whether the other's person could log in on the look. */
+bool looks_are_alike(const struct look *look, const struct look *other);

@@ -1,5 +1,6 @@
 #include "common/settings/syntax.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,12 +45,23 @@ static bool has_no_include(const char *text, struct error *error)
     return true;
 }
 
+static bool is_ascii_line(const char *text, int number)
+{
+    for (int line = 1; *text && line <= number; line += *text++ == '\n')
+        if (line == number && !isascii(*text))
+            return false;
+    return true;
+}
+
 static bool parse(const char *text, config_t *config, struct error *error)
 {
     config_set_auto_convert(config, true);
-    if (!config_read_string(config, text))
-        return FAIL(error, "line %d: %s", config_error_line(config), config_error_text(config));
-    return true;
+    if (config_read_string(config, text))
+        return true;
+    int line = config_error_line(config);
+    return FAIL(error, "line %d: %s%s", line, config_error_text(config),
+                is_ascii_line(text, line) ? ""
+                                          : "; is there a no-break space or a curly quote in it?");
 }
 
 static bool reaches_the_end(config_t *config, struct error *error)

@@ -105,6 +105,8 @@ static void a_mistake_is_named_with_its_line(void **state)
         {"models = \"\";", "models must be a path"},
         {"timeout = 4; timeout = 5;", "duplicate"},
         {"groups = \"staff\";", "groups must be names in quotes"},
+        {"\nsecurity =\u00a0\u201cstrict\u201d;",
+         "line 2: syntax error; is there a no-break space"},
         {"services = { };", "services must be a list"},
         {"services = ( { nod = false; } );", "must be given names"},
         {"services = ( { names = [\"a\"]; models = \"m\"; } );", "a service cannot set models"},

@@ -5,7 +5,6 @@ main.py BUILD FACES NETWORKS [SECTION...]
 
 import getpass
 import os
-import pwd
 import statistics
 import subprocess
 import sys
@@ -16,6 +15,8 @@ from pathlib import Path
 
 import cv2
 
+from frames import photos, widened
+from report import ms, row, table
 from rig import Rig, Word, median, pairs, peak_megabytes, run, timed
 from to_onnx import convert
 
@@ -25,16 +26,10 @@ FRAME_SECONDS = 1 / 30
 SIZES = [(320, 240), (640, 480), (1920, 1080), (3840, 2160)]
 
 
-def table(title: str, *columns: str) -> None:
-    print(f"\n### {title}\n\n| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
-
-
-def row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def ms(seconds: float) -> str:
-    return f"{seconds * 1000:.1f}" if seconds < 0.1 else f"{seconds * 1000:,.0f}"
+def is_root(what: str) -> bool:
+    if os.geteuid() != 0:
+        print(f"\n{what} needs root, and is left out.")
+    return os.geteuid() == 0
 
 
 class Bench:
@@ -43,21 +38,17 @@ class Bench:
         self.probe = rig.build / "bench/probe"
         self.user = getpass.getuser()
         self.frames = self.photos(PERSON, 6, 3)
-        self.enrol = ["add", self.user, "--label", "bench", "--from", *self.photos(PERSON, 1, 5)]
-        run(*rig.wmlrc, *map(str, self.enrol))
+        run(*rig.wmlrc, "add", self.user, "--label", "bench", "--from", *self.photos(PERSON, 1, 5))
         self.howdy_command: list[Word] = [sys.executable, HERE / "howdy_login.py"]
         self.howdy = median(partial(timed, *self.howdy_command, self.frames[0]), 7)
 
     def photos(self, person: str, first: int, count: int) -> list[Path]:
-        return [self.faces / f"gt/{person}/{i:02}.jpg" for i in range(first, first + count)]
+        return photos(self.faces, person, first, count)
 
     def remade(self, photos: list[Path], width: int, height: int) -> list[Path]:
-        """The photos scaled to that height, then widened by mirroring their edges."""
         paths = [self.rig.folder / f"{width}-{photo.name}" for photo in photos]
         for photo, path in zip(photos, paths, strict=True):
-            scaled = cv2.resize(cv2.imread(str(photo)), (height * 4 // 3, height))
-            side = (width - scaled.shape[1]) // 2
-            cv2.imwrite(str(path), cv2.copyMakeBorder(scaled, 0, 0, side, side, cv2.BORDER_REFLECT))
+            cv2.imwrite(str(path), widened(photo, width, height))
         return paths
 
     def masked(self) -> list[Path]:
@@ -84,19 +75,20 @@ class Bench:
             mine, baseline = statistics.median(ours), statistics.median(theirs)
             row(name, ms(mine), ms(baseline), f"{baseline / mine:.1f}")
 
-    def memory(self) -> None:
-        def peak(command: list[str], *others: int) -> float:
-            peaks: dict[int, float] = {}
-            with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-                while process.poll() is None:
-                    for pid in (process.pid, *others):
-                        peaks |= peak_megabytes(pid)
-            return sum(peaks.values())
+    def nod(self) -> None:
+        if not is_root("The camera for the nod"):
+            return
+        build = self.rig.build
+        with tempfile.TemporaryDirectory() as frames:
+            command = [sys.executable, "-B", str(HERE / "nod.py"), str(build), str(self.faces)]
+            env = os.environ | {"WMLRC_BUILD": str(build)}
+            subprocess.run([build / "bench/webcam", frames, *command, frames], env=env, check=True)
 
+    def memory(self) -> None:
         self.rig.film(self.photos(STRANGER, 1, 15) * 4)
-        ours = peak(self.rig.login_command(self.user), self.rig.service.pid)
+        ours = peak_megabytes(self.rig.login_command(self.user), self.rig.service.pid)
         run(*self.rig.wmlrc, "unlock", self.user)
-        theirs = peak([*map(str, self.howdy_command), str(self.frames[0])])
+        theirs = peak_megabytes([*map(str, self.howdy_command), str(self.frames[0])])
         table("Memory", "", "MB", "Howdy's pipeline, MB", "times smaller")
         row(
             "the four processes of a 60-frame attempt",
@@ -108,24 +100,26 @@ class Bench:
     def recogniser(self) -> None:
         model = self.rig.folder / "recogniser.onnx"
         convert(next(self.networks.glob("*.espdl")), model)
-        env = {key: value for key, value in os.environ.items() if not key.startswith("OPENBLAS_")}
-        onnx = partial(run, sys.executable, HERE / "onnx_recogniser.py", model, 40, env=env)
-        ours = partial(run, self.probe, "recogniser", self.rig.build, 40, env=env)
-        turns = [(pairs(ours()), pairs(onnx())) for _ in range(9)]
-        table("The recogniser, on one thread", "", "ms", "ONNX Runtime, ms", "ratio")
+        peers = partial(run, sys.executable, HERE / "runtimes.py")
+        runs = [
+            partial(run, self.probe, "recogniser", self.rig.build, 40),
+            partial(peers, "openvino", model, 40),
+            partial(peers, "onnxruntime", model, 40),
+        ]
+        turns = [[pairs(once()) for once in runs] for _ in range(5)]
+        openvino = f"OpenVINO, {turns[0][1]['bits']:.0f}-bit, ms"
+        columns = [openvino, "times faster", "ONNX Runtime, ms", "times faster"]
+        table("The recogniser, on one thread", "", "ms", *columns)
         for key, name in (("warm", "one run"), ("cold", "loading and the first run")):
-            mine, theirs = (statistics.median(turn[i][key] for turn in turns) for i in (0, 1))
-            row(name, ms(mine), ms(theirs), f"{mine / theirs:.2f}")
+            mine, *theirs = (statistics.median(turn[i][key] for turn in turns) for i in range(3))
+            row(name, ms(mine), *(cell for s in theirs for cell in (ms(s), f"{s / mine:.1f}")))
 
     def stages(self) -> None:
-        env = dict(os.environ)
-        if os.uname().machine == "x86_64":
-            env["OPENBLAS_CORETYPE"] = "Haswell"
         names = ["camera", "find", "align", "describe", "photo", "score"]
         table("A frame, in ms", "frame", "decode", *names[1:], "all", "share of 1/30 s")
         for width, height, kind in [*((*size, "frame") for size in SIZES), (640, 480, "still")]:
             photos = self.remade(self.photos(STRANGER, 6, 5), width, height)
-            seconds = pairs(run(self.probe, kind, self.rig.build, *photos, env=env))
+            seconds = pairs(run(self.probe, kind, self.rig.build, *photos))
             whole = sum(seconds.values())
             row(
                 f"{width}x{height}" + (", face still" if kind == "still" else ""),
@@ -134,10 +128,8 @@ class Bench:
                 f"{whole / FRAME_SECONDS:.2f}",
             )
 
-    def command(self, name: str, *words: Word, status: int = 0, runs: int = 5) -> None:
-        self.report(name, median(partial(timed, *self.rig.wmlrc, *words, status=status), runs))
-
-    def report(self, name: str, seconds: float) -> None:
+    def command(self, name: str, *words: Word, status: int | None = 0, runs: int = 5) -> None:
+        seconds = median(partial(timed, *self.rig.wmlrc, *words, status=status), runs)
         row(name, ms(seconds), f"{seconds / self.howdy:.3f}")
 
     def commands(self) -> None:
@@ -164,10 +156,7 @@ class Bench:
         for words in (["test"], ["identify"], ["off"], ["on"], ["status"], ["cameras"]):
             self.command(f"`{words[0]}`", *words)
         self.command("`unlock`", "unlock", self.user)
-        self.report(
-            "`doctor`",
-            median(partial(timed, "sh", "-c", '"$@" || true', "-", *self.rig.wmlrc, "doctor"), 5),
-        )
+        self.command("`doctor`", "doctor", status=None)
 
     def evaluations(self) -> None:
         table("Evaluations", "", "ms", "in logins by Howdy's pipeline")
@@ -191,30 +180,14 @@ class Bench:
             )
 
     def users(self) -> None:
-        other = next(entry.pw_name for entry in pwd.getpwall() if entry.pw_name != self.user)
-        self.rig.film(self.frames)
-        names = ["login", "not enrolled", "`list`", "`identify`", "`add`"]
-        table("By the number of users, in ms (and as a ratio to one user)", "users", *names)
-        wmlrc = partial(timed, *self.rig.wmlrc)
-        first: list[float] = []
-        for count in (1, 100, 10_000):
-            run(self.probe, "populate", self.rig.folder / "models", os.getuid(), count - 1)
-            seconds = [
-                median(partial(self.rig.login, self.user), 21),
-                median(partial(self.rig.login, other, status=1), 21),
-                median(partial(wmlrc, "list"), 3),
-                median(partial(wmlrc, "identify", self.frames[0]), 3),
-                median(partial(wmlrc, *map(str, self.enrol)), 3),
-            ]
-            first = first or seconds
-            row(
-                f"{count:,}",
-                *(f"{ms(s)} ({s / f:.1f})" for s, f in zip(seconds, first, strict=True)),
-            )
+        if is_root("Making many users"):
+            command = [sys.executable, "-B", str(HERE / "users.py"), str(self.rig.build)]
+            subprocess.run([*command, self.faces], check=True)
 
 
 SECTIONS: list[Callable[[Bench], None]] = [
     Bench.logins,
+    Bench.nod,
     Bench.memory,
     Bench.recogniser,
     Bench.stages,
@@ -225,18 +198,14 @@ SECTIONS: list[Callable[[Bench], None]] = [
 
 
 def main() -> None:
-    # Importing cv2 sets this, which would give our programs its threaded OpenBLAS.
+    # Importing cv2 sets this, which would give our programs its libraries.
     os.environ.pop("LD_LIBRARY_PATH", None)
     build, faces, networks = (Path(word).resolve() for word in sys.argv[1:4])
-    with tempfile.TemporaryDirectory() as folder:
-        rig = Rig(build, Path(folder))
-        try:
-            bench = Bench(rig, faces, networks)
-            for section in SECTIONS:
-                if not sys.argv[4:] or section.__name__ in sys.argv[4:]:
-                    section(bench)
-        finally:
-            rig.stop()
+    with Rig(build) as rig:
+        bench = Bench(rig, faces, networks)
+        for section in SECTIONS:
+            if not sys.argv[4:] or section.__name__ in sys.argv[4:]:
+                section(bench)
 
 
 if __name__ == "__main__":

@@ -1,26 +1,29 @@
-"""A private service with a folder camera and a PAM stack, and ways to time things."""
+"""A private service with a PAM stack, and ways to time things."""
 
 import re
 import shutil
 import statistics
 import subprocess
+import tempfile
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Self
 
 Word = str | Path | int
 
+STILLS = 'nod = false; camera = { device = "camera"; };'
 
-def run(*command: Word, status: int = 0, env: Mapping[str, str] | None = None) -> str:
-    done = subprocess.run(
-        [str(word) for word in command], capture_output=True, text=True, env=env, check=False
-    )
-    if done.returncode != status:
+
+def run(*command: Word, status: int | None = 0) -> str:
+    """Its output. It must end with that status, or with None any."""
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
+    if status not in (None, done.returncode):
         raise SystemExit(f"{done.args} ended with {done.returncode}:\n{done.stdout}{done.stderr}")
     return done.stdout
 
 
-def timed(*command: Word, status: int = 0) -> float:
+def timed(*command: Word, status: int | None = 0) -> float:
     start = time.perf_counter()
     run(*command, status=status)
     return time.perf_counter() - start
@@ -35,8 +38,8 @@ def pairs(output: str) -> dict[str, float]:
     return {name: float(value) for name, value in zip(words[::2], words[1::2], strict=True)}
 
 
-def peak_megabytes(pid: int) -> dict[int, float]:
-    """The peak resident size of a process and of each of its descendants."""
+def process_peaks(pid: int) -> dict[int, float]:
+    """The peak resident size, in MB, of a process and of each of its descendants."""
     try:
         found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
         children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
@@ -44,16 +47,28 @@ def peak_megabytes(pid: int) -> dict[int, float]:
         return {}
     peaks = {pid: int(found[1]) * 1024 / 1e6} if found else {}
     for child in children:
-        peaks |= peak_megabytes(int(child))
+        peaks |= process_peaks(int(child))
     return peaks
 
 
+def peak_megabytes(command: list[str], *others: int) -> float:
+    """The sum of the peaks of the command's processes, and of the others' while it runs."""
+    peaks: dict[int, float] = {}
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            for pid in (process.pid, *others):
+                peaks |= process_peaks(pid)
+            time.sleep(0.001)
+    return sum(peaks.values())
+
+
 class Rig:
-    def __init__(self, build: Path, folder: Path) -> None:
+    def __init__(self, build: Path, settings: str = STILLS) -> None:
+        folder = Path(tempfile.mkdtemp())
         self.build, self.folder = build, folder
         self.wmlrc: list[Word] = [build / "wmlrc", "--config", folder / "wmlrc.conf"]
         (folder / "wmlrc.conf").write_text(
-            'socket = "socket"; models = "models"; camera = { device = "camera"; };\n'
+            f'socket = "socket"; models = "models"; {settings}\n'
             "refuse = { remote = false; locked_accounts = false; };\n"
         )
         (folder / "other").touch()
@@ -68,9 +83,18 @@ class Rig:
         while self.service.poll() is None and "listening" not in (folder / "log").read_text():
             time.sleep(0.01)
 
-    def stop(self) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
         self.service.terminate()
         self.service.wait()
+        shutil.rmtree(self.folder)
+
+    def await_idle(self) -> None:
+        while len(process_peaks(self.service.pid)) > 1:
+            time.sleep(0.005)
+        time.sleep(0.02)
 
     def film(self, photos: Iterable[Path]) -> None:
         camera = self.folder / "camera"
@@ -84,7 +108,5 @@ class Rig:
 
     def login(self, user: str, status: int = 0) -> float:
         """From pam_authenticate to its return, with no process alive but the listener."""
-        while len(peak_megabytes(self.service.pid)) > 1:
-            time.sleep(0.005)
-        time.sleep(0.02)
+        self.await_idle()
         return float(run(*self.login_command(user), status=status).split()[-2]) / 1000

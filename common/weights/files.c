@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/helper.h"
 #include "common/base/memory.h"
 #include "common/settings/trust.h"
 #include "common/weights/label.h"
@@ -102,6 +103,21 @@ bool network_files_has(const struct network_files *files, const char *name)
     return file && !file->absent;
 }
 
+struct copying {
+    int fd;
+    struct pages to;
+    int *failures; /* an errno for each half, or 0 */
+};
+
+/* What a file that has shrunk leaves unread stays zero, and fails the checksum. */
+static void copy_half(const void *context, int half)
+{
+    const struct copying *job = context;
+    size_t start = half ? job->to.size / 2 : 0, end = half ? job->to.size : job->to.size / 2;
+    if (pread(job->fd, (char *)job->to.bytes + start, end - start, (off_t)start) < 0)
+        job->failures[half] = errno;
+}
+
 bool network_files_read(const struct network_files *files, const char *name, struct pages *copy,
                         struct error *error)
 {
@@ -113,12 +129,12 @@ bool network_files_read(const struct network_files *files, const char *name, str
         return FAIL(error, "%s", file->fault.text);
 
     *copy = pages_allocate(file->size);
-    ssize_t got = pread(file->fd, copy->bytes, file->size, 0);
-    if (got >= 0 && label_check(copy->bytes, (size_t)got, name, error)) {
-        copy->size = (size_t)got;
+    int failures[2] = {0};
+    helper_share(copy_half, &(struct copying){file->fd, *copy, failures});
+    int failure = failures[0] ? failures[0] : failures[1];
+    if (!failure && label_check(copy->bytes, copy->size, name, error))
         return true;
-    }
-    error_set(error, "%s: %s; " REINSTALL, file->path, got < 0 ? strerror(errno) : error->text);
+    error_set(error, "%s: %s; " REINSTALL, file->path, failure ? strerror(failure) : error->text);
     pages_free(copy);
     return false;
 }

@@ -79,10 +79,11 @@ static bool get_ready(struct worker *worker, struct greeting *greeting)
     struct network_files *files = network_files_open(setup->networks);
     bool opened =
         sandbox_drop_privileges(setup->uid, setup->gid, setup->deadline - clock_now(), error) &&
-        start_camera(worker, fd, greeting) && open_finders(worker, files, greeting);
-    network_files_close(files);
+        start_camera(worker, fd, greeting);
     if (opened && !setup->options.nod) /* a nod takes as long as the head does */
         helper_start();
+    opened = opened && open_finders(worker, files, greeting);
+    network_files_close(files);
     if (!opened || !(photos ? sandbox_seal_for_photos(error)
                             : sandbox_seal(setup->from_helper ? -1 : fd, error)))
         return false;

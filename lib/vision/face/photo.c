@@ -68,27 +68,27 @@ static float live_odds(struct net *net, const struct image *crop)
     return logits.values[LOGIT_LIVE] - fmaxf(print, screen) - log1pf(expf(-fabsf(print - screen)));
 }
 
-struct cropping {
+struct judging {
+    struct photo_check *check;
     const struct image *frame;
     struct box box;
-    struct image *crops;
+    float *odds;
 };
 
-static void crop_for_judge(const void *context, int judge)
+static void judge(const void *context, int i)
 {
     _Static_assert(COUNT_OF(judges) == 2, "a judge for each half of the job");
-    const struct cropping *cropping = context;
-    cropping->crops[judge] = photo_crop(cropping->frame, cropping->box, judges[judge].reach);
+    const struct judging *job = context;
+    struct image crop = photo_crop(job->frame, job->box, judges[i].reach);
+    job->odds[i] = live_odds(job->check->nets[i], &crop);
+    image_free(&crop);
 }
 
 float photo_check_score(struct photo_check *check, const struct image *frame, struct box box)
 {
-    struct image crops[COUNT_OF(judges)];
-    helper_share(crop_for_judge, &(struct cropping){frame, box, crops});
-    float sum = 0;
-    for (size_t i = 0; i < COUNT_OF(judges); i++) {
-        sum += judges[i].weight * live_odds(check->nets[i], &crops[i]);
-        image_free(&crops[i]);
-    }
+    float odds[COUNT_OF(judges)], sum = 0;
+    helper_share(judge, &(struct judging){check, frame, box, odds});
+    for (size_t i = 0; i < COUNT_OF(judges); i++)
+        sum += judges[i].weight * odds[i];
     return sum;
 }

@@ -8,7 +8,7 @@
 #include "vision/net/step.h"
 
 /* Enough for any network at the sizes that a login uses. */
-enum { ARENA_LEAST_BYTES = 2 * HUGE_PAGE_BYTES };
+enum { LOGIN_ARENA_BYTES = 2 * HUGE_PAGE_BYTES };
 
 struct net {
     struct weights weights;
@@ -70,19 +70,18 @@ const uint8_t *net_hash(const struct net *net)
     return net->weights.header->hash;
 }
 
-static void reserve_arena(size_t floats)
+static void reserve_arena(size_t size)
 {
-    size_t size = MAX(roundup(floats * sizeof(float), (size_t)HUGE_PAGE_BYTES), ARENA_LEAST_BYTES);
     if (size > arena.size) {
         pages_free(&arena);
-        arena = pages_allocate(size);
+        arena = pages_allocate(roundup(size, (size_t)HUGE_PAGE_BYTES));
     }
 }
 
 void net_warm(struct net *net)
 {
     (void)net;
-    reserve_arena(0);
+    reserve_arena(LOGIN_ARENA_BYTES);
 }
 
 static struct map map_of(const struct net *net, int index)
@@ -103,7 +102,7 @@ bool net_run(struct net *net, const uint8_t *rgb, int width, int height)
     occupant = plan_make(&net->plan, &net->weights, width, height) ? net : NULL;
     if (!occupant)
         return false;
-    reserve_arena(net->plan.arena_floats);
+    reserve_arena(net->plan.arena_floats * sizeof(float));
 
     for (int index = 0; index < net->weights.header->layer_count; index++) {
         const struct layer *layer = &net->weights.layers[index];

@@ -107,7 +107,7 @@ static void every_interface_gives_the_same_score_and_verdict(void **state)
     struct wmlrc_matcher *matcher = wmlrc_matcher_open(WMLRC_NETWORK, build_folder(), NULL);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         rig_configure(path_of("timeout = 30; %s", cases[i].settings), NULL);
-        struct judgement eval[PROBES];
+        struct judgement eval[PROBES] = {0};
         by_eval(eval);
         for (int probe = 0; probe < PROBES; probe++) {
             bool expected = cases[i].accepted[probe];

@@ -131,7 +131,7 @@ static void methods_do_not_mix(void **state)
     assert_false(wmlrc_look_score(look, faces[0], WMLRC_STANDARD, &score, &error));
     assert_false(score.matches);
     assert_false(wmlrc_look_score(look, faces[1], (enum wmlrc_security)2, &score, &error));
-    assert_null(enrol_and_free(faces, COUNT_OF(faces)));
+    assert_null(enrol_and_free(faces, 3));
     assert_contains(error.text, "different methods");
     wmlrc_look_free(look);
     wmlrc_matcher_free(pixels);

@@ -66,7 +66,7 @@ build_machine() {
     printf 'auth include login\n' >/etc/pam.d/hyprlock # not in Debian 12
     module=$(dirname /usr/lib/*/security/pam_unix.so)/pam_wmlrc.so
     install -m 644 "$WMLRC_PLAIN_MODULE" "$module"
-    install -D -t /usr/lib/wmlrc "$WMLRC_BUILD"/{wmlrc,enrolld,wmlrc-worker,wmlrc-eval,libwmlrc-core.so,tests/locker}
+    install -D -t /usr/lib/wmlrc "$WMLRC_BUILD"/{wmlrc,enrolld,wmlrc-worker,wmlrc-eval,libwmlrc-core.so,wmlrc-formats.so,tests/locker}
     find "$WMLRC_BUILD" -maxdepth 1 -name '*.weights' -exec install -m 644 -t /usr/lib/wmlrc {} +
 
     # What the stories need from outside may lie under /tmp or /home.

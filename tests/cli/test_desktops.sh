@@ -45,8 +45,8 @@ each_locker_and_greeter_takes_face_and_password_without_force() {
     exits 0 wmlrc enable cinnamon xfce mate gtklock greetd
     local service
     for service in {cinnamon,xfce4,mate}-screensaver gtklock greetd; do
-        exits 0 unlock_with $service wrong ''
-        exits 0 unlock_with $service "$password"
+        exits 0 unlock_with "$service" wrong ''
+        exits 0 unlock_with "$service" "$password"
     done
     attempts_are 5
     refused "are remote" wmlrc enable --force weston-remote-access

@@ -4,8 +4,6 @@
 source tests/support/machine.sh
 source tests/support/terminal.sh
 
-prompt='Password for alice, or Enter for face: '
-
 set_up_machine() {
     printf '%s\n' "127.0.0.1 localhost $HOSTNAME" >/etc/hosts
     add_account alice 61001

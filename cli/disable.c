@@ -1,5 +1,4 @@
 /* wmlrc disable. It needs neither the service nor the settings, since removing wmlrc runs it. */
-#include <security/_pam_types.h>
 #include <stdio.h>
 
 #include "cli/command.h"
@@ -19,7 +18,8 @@ static bool needs_module(const char *service, void *context)
     struct error error;
     struct stack *stack = stack_load(service, NULL, &error);
     const struct line *line = stack ? stack_find(stack, FACE_MODULE) : NULL;
-    bool needs = line && !review_password(stack, PAM_MODULE_UNKNOWN, &error);
+    bool needs = line && !review_face_removed(stack, &error) &&
+                 !review_find_doubt(stack, review_face_removed);
     if (needs)
         complain("%s:%u: without " FACE_MODULE ", %s for %s; mend that line", line->file,
                  line->number, error.text, service);

@@ -73,7 +73,7 @@ static bool is_sound(const struct stack *stack, const char *name, struct error *
         return FAIL(error, "%s is missing; install wmlrc again", line->module);
     if (review_face(stack, error))
         return true;
-    const struct line *doubt = review_find_doubt(stack, true);
+    const struct line *doubt = review_find_doubt(stack, review_face);
     if (doubt)
         error_set(error, "wmlrc cannot know what %s does, and it may be that %s", doubt->module,
                   error->text);

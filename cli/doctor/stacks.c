@@ -1,5 +1,4 @@
 /* The PAM stacks. */
-#include <security/_pam_types.h>
 #include <string.h>
 
 #include "cli/doctor/findings.h"
@@ -47,7 +46,7 @@ static bool logins_are_sound(const struct surveyed *surveyed, const struct line 
 {
     if (surveyed->face_is_on)
         return review_face(surveyed->stack, error);
-    return review_password(surveyed->stack, PAM_AUTHINFO_UNAVAIL, error) ||
+    return review_face_off(surveyed->stack, error) ||
            FAIL(error, "%s:%u: for %s, %s", line->file, line->number, surveyed->service,
                 error->text);
 }
@@ -70,10 +69,11 @@ static void examine_line(struct inspection *inspection, const struct surveyed *s
     struct error error;
     const char *refusal =
         catalogue_find(surveyed->service, &service, &error) ? service.refusal : NULL;
+    review_function *review = surveyed->face_is_on ? review_face : review_face_off;
     bool arguments = arguments_are_sound(findings, surveyed, line, refusal, &error);
     bool sound = arguments && logins_are_sound(surveyed, line, &error);
     const struct line *doubt =
-        arguments && !sound ? review_find_doubt(surveyed->stack, surveyed->face_is_on) : NULL;
+        arguments && !sound ? review_find_doubt(surveyed->stack, review) : NULL;
     if (!sound && !doubt) {
         if (is_news(inspection, line->file)) {
             found(findings, GRADE_PROBLEM, "%s", error.text);

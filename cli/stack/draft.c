@@ -1,6 +1,5 @@
 #include "cli/stack/draft.h"
 
-#include <security/_pam_types.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,8 +42,8 @@ static bool would_suffer(const char *service, void *context)
     struct error cause;
     struct stack *before = stack_load(service, NULL, &cause);
     struct stack *after = stack_load(service, comparison->draft->folder, &cause);
-    bool suffers = before && review_password(before, PAM_AUTHINFO_UNAVAIL, &cause) &&
-                   !(after && review_password(after, PAM_AUTHINFO_UNAVAIL, &cause));
+    bool suffers =
+        before && review_face_off(before, &cause) && !(after && review_face_off(after, &cause));
     if (suffers)
         error_set(comparison->error, "the change would break %s: %s", service, cause.text);
     stack_free(before);

@@ -51,7 +51,8 @@ static const struct line *password_line(const struct stack *stack)
     return found;
 }
 
-bool review_password(const struct stack *stack, int face, struct error *error)
+/* With `face` as the result of pam_wmlrc. */
+static bool review_password(const struct stack *stack, int face, struct error *error)
 {
     if (simulate(stack, (struct scenario){.face = face}).admitted)
         return FAIL(error, "anyone gets in, with neither face nor password");
@@ -134,15 +135,18 @@ bool review_face(const struct stack *stack, struct error *error)
            FAIL(error, "%s:%u (%s): %s", line->file, line->number, line->control, error->text);
 }
 
-static bool passes_review(const struct stack *stack, bool face_is_on)
+bool review_face_off(const struct stack *stack, struct error *error)
 {
-    struct error error;
-    return face_is_on ? review_face(stack, &error)
-                      : review_password(stack, PAM_AUTHINFO_UNAVAIL, &error);
+    return review_password(stack, PAM_AUTHINFO_UNAVAIL, error);
+}
+
+bool review_face_removed(const struct stack *stack, struct error *error)
+{
+    return review_password(stack, PAM_MODULE_UNKNOWN, error);
 }
 
 /* Makes the same guess for one unknown module after another, from line `first` on. */
-static bool passes_by_guess(const struct stack *stack, bool face_is_on, size_t first,
+static bool passes_by_guess(const struct stack *stack, review_function *review, size_t first,
                             enum guess guess)
 {
     struct stack *guessed = allocate(1, sizeof *guessed);
@@ -151,18 +155,18 @@ static bool passes_by_guess(const struct stack *stack, bool face_is_on, size_t f
     for (size_t i = first; !passes && i < stack->count; i++)
         if (line_module_kind(&stack->lines[i]) == MODULE_UNKNOWN) {
             guessed->lines[i].guess = guess;
-            passes = passes_review(guessed, face_is_on);
+            passes = review(guessed, &(struct error){0});
         }
     free(guessed);
     return passes;
 }
 
-const struct line *review_find_doubt(const struct stack *stack, bool face_is_on)
+const struct line *review_find_doubt(const struct stack *stack, review_function *review)
 {
     for (size_t i = stack->count; i-- > 0;)
         for (enum guess guess = GUESS_PASSWORD; guess < GUESS_COUNT; guess++)
             if (line_module_kind(&stack->lines[i]) == MODULE_UNKNOWN &&
-                passes_by_guess(stack, face_is_on, i, guess))
+                passes_by_guess(stack, review, i, guess))
                 return &stack->lines[i];
     return NULL;
 }

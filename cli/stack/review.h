@@ -10,17 +10,20 @@
  * that names it. */
 bool review_face_is_on(const struct stack *stack, const char *service);
 
-/* Whether the right password gets in and a wrong one does not, while pam_wmlrc returns `face`. */
-bool review_password(const struct stack *stack, int face, struct error *error);
+/* Whether the right password gets in and a wrong one does not: for a service that has no face
+ * login, and once pam_wmlrc has been removed. */
+bool review_face_off(const struct stack *stack, struct error *error);
+bool review_face_removed(const struct stack *stack, struct error *error);
 
 /* Whether the stack, which must have a face line, is sound whatever that returns. The error says
  * what would go wrong, and where. */
 bool review_face(const struct stack *stack, struct error *error);
 
-/* For a stack that fails a review: a line whose module is unknown and might, by doing something
- * other than was guessed, make it pass. NULL if the fault is certain. The review is review_face(),
- * or if face login is off, review_password() with the face unavailable. */
-const struct line *review_find_doubt(const struct stack *stack, bool face_is_on);
+typedef bool review_function(const struct stack *stack, struct error *error);
+
+/* For a stack that fails `review`: a line whose module is unknown and might, by doing something
+ * other than was guessed, make it pass. NULL if the fault is certain. */
+const struct line *review_find_doubt(const struct stack *stack, review_function *review);
 
 /* Whether an earlier line's jump passes over this one, and so counts it. */
 bool review_is_jumped_over(const struct stack *stack, const struct line *line);

@@ -61,6 +61,8 @@ doctor_says_what_it_cannot_know() {
     pam_findings skipped
     says 'cannot know what pam_mystery.so does, at /etc/pam.d/odd:2, and so whether the stack of odd'
     refused 'cannot know what pam_mystery.so does' wmlrc enable --force odd
+    exits 0 wmlrc disable --all
+    exits 0 wmlrc enable swaylock
 
     printf '%s\n' 'auth optional pam_mystery.so' '@include common-auth' >/etc/pam.d/odd
     pam_findings skipped

@@ -15,6 +15,7 @@ struct display {
     bool live;
     unsigned count;
     double seconds[FRAME_STAGES];
+    struct frame_event described; /* the last frame that was more than followed */
 };
 
 static const char *face_of(const struct frame_event *frame)
@@ -44,11 +45,14 @@ static void add_weights(struct panel *panel, const struct frame_event *frame)
                       bar_of(weights[i + 3], 6).text);
 }
 
-static void draw_frame(const struct display *display, const struct frame_event *frame)
+static void draw_frame(const struct display *display, const struct frame_event *newest)
 {
+    const struct frame_event *frame = &display->described;
     struct panel panel = {0};
     panel_add(&panel, "Frame  %u", display->count);
     panel_add(&panel, "Face   %s", face_of(frame));
+    if (newest->nod)
+        panel_add(&panel, "Nod    %s %.0f%%", bar_of(newest->depth, 16).text, 100 * newest->depth);
     if (frame->modules > 0) {
         panel_add(&panel, "Look   %s", frame->label);
         panel_add(&panel, "Run    %u of %u in a row", frame->progress, frame->goal);
@@ -62,12 +66,14 @@ static void draw_frame(const struct display *display, const struct frame_event *
         panel.count++;
         add_weights(&panel, frame);
     }
-    screen_draw(&frame->preview, matches(frame), &panel);
+    screen_draw(&newest->preview, matches(frame), &panel);
 }
 
 static void print_frame(const struct display *display, const struct frame_event *frame)
 {
     printf("Frame %u: %s", display->count, face_of(frame));
+    if (frame->nod)
+        printf(", nod %.0f%%", 100 * frame->depth);
     if (frame->modules > 0) {
         printf(", score %.2f %s threshold %.2f (%s)", frame->score,
                matches(frame) ? "above" : "below", frame->threshold, printable(frame->label).text);
@@ -86,6 +92,8 @@ static json_t *frame_json(const struct frame_event *frame)
     json_t *object = json_pack("{ss}", "sight", sight_names[frame->sight]);
     if (frame->sight == SIGHT_USABLE)
         json_object_set_new(object, "cover", json_string(cover_names[frame->cover]));
+    if (frame->nod)
+        json_object_set_new(object, "nod", json_real(frame->depth));
     if (frame->modules == 0)
         return object;
     json_t *weights = json_array();
@@ -110,7 +118,8 @@ static void on_event(const struct event *event, void *context)
     }
     if (event->kind != EVENT_FRAME)
         return;
-    display->count++;
+    if (display->count++ == 0 || frame->sight != SIGHT_FOLLOWED)
+        display->described = *frame;
     for (size_t stage = 0; stage < FRAME_STAGES; stage++)
         display->seconds[stage] += frame->seconds[stage];
     if (display->frames)

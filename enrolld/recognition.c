@@ -196,6 +196,9 @@ enum outcome recognition_run(struct recognition *recognition, struct job *job, b
     enum verdict verdict = attempt_verdict(attempt);
     if (outcome == OUTCOME_DONE)
         outcome = STOP(error, outcomes[verdict], "%s", attempt_reason(attempt));
+    const struct source *first = &recognition->sources.all[0];
+    if (outcome == OUTCOME_TOO_DARK && first->kind == SOURCE_DEVICE)
+        error_set(error, "%s; %s", attempt_reason(attempt), lighting_advice(&first->device));
     recognition->admitted = attempt->admitted;
     *saw_face = verdict != VERDICT_NO_FACE && verdict != VERDICT_TOO_DARK;
     if (*saw_face)

@@ -13,16 +13,19 @@ static const float repeated = 0.995F;       /* such likeness says nothing of noi
 /* A smooth step falls no further than this below the usual likeness. */
 static const float smooth_drop = 0.07F;
 
-/* How much further blur can take it, for each eye distance of speed: in a burst of fast motion, and
- * in a single step between smooth ones. */
-static const float burst_drop = 0.5F, lone_drop = 0.1F, burst_drop_min = 0.02F;
-static const float burst_drop_max = 0.17F;
+/* A cut falls further still: by this much, and by more for each eye distance of speed, which blurs. */
+static const float cut_drop = 0.05F, blur_drop = 0.5F, cut_drop_max = 0.18F;
+
+/* So is a step that lies below both of its neighbours by this much, and by more with speed and with
+ * noise. */
+static const float dip = 0.04F, blur_dip = 0.12F, noise_dip = 0.4F;
 
 void continuity_begin(struct continuity *continuity, const struct position *first)
 {
     float guess = first->thumbnail.brightness < dim_level ? likeness_when_dim : likeness_in_light;
     float known = continuity->usual_likeness;
-    *continuity = (struct continuity){.usual_likeness = known > 0 ? fminf(known, guess) : guess};
+    float usual = known > 0 ? fminf(known, guess) : guess;
+    *continuity = (struct continuity){.usual_likeness = usual, .last = usual};
 }
 
 static void count_stride(struct continuity *continuity, struct point step)
@@ -41,13 +44,13 @@ bool continuity_step(struct continuity *continuity, const struct position *now)
     if (now->likeness < repeated)
         *usual = fminf(fmaxf(*usual - (speed < stride ? likeness_decay : 0), now->likeness),
                        likeness_in_light);
-    float excess = *usual - smooth_drop - now->likeness;
-    if (excess <= 0) {
-        continuity->rough = false;
+    float likeness = fminf(now->likeness, likeness_in_light);
+    float excess = *usual - smooth_drop - likeness;
+    if (excess <= 0)
         count_stride(continuity, now->step);
-        return !continuity->doubtful;
-    }
-    continuity->doubtful = !continuity->rough && excess > lone_drop * speed;
-    continuity->rough = true;
-    return excess < fminf(burst_drop_min + burst_drop * speed, burst_drop_max);
+    bool dipped = fminf(continuity->before_last, likeness) > continuity->last_allowed;
+    continuity->before_last = continuity->last;
+    continuity->last = likeness;
+    continuity->last_allowed = likeness + dip + blur_dip * speed + noise_dip * (1 - *usual);
+    return !dipped && excess < fminf(cut_drop + blur_drop * speed, cut_drop_max);
 }

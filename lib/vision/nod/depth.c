@@ -5,20 +5,15 @@
 
 static const float unmoved = 0.03F; /* eye distances: too little travel to be worth measuring */
 
-static const float mask_weight = 0.05F; /* a mask need not move as the face does */
+static const float mask_weight = 0.02F; /* a mask need not move as the face does */
 
 /* Eyes behind holes in a print lie deeper than the paper, as real ones do, so the rest of the face
  * must show this share of the turn by itself. Above a mask too little else is left to ask that. */
-static const float share_without_eyes = 0.35F;
-
-static bool is_on_eye(struct point at)
-{
-    return fabsf(at.y) < 0.2F && fabsf(at.x) > 0.2F;
-}
+static const float share_without_eyes = 0.3F;
 
 static bool is_on_mask(struct point at)
 {
-    return at.y > 0.2F;
+    return at.y > 0.4F;
 }
 
 static void weigh(struct flow *flow, bool (*is_in_part)(struct point), float weight)
@@ -36,9 +31,10 @@ static float frame_score(const struct key_frame *key, enum cover cover)
     if (cover == COVER_MASK)
         weigh(&flow, is_on_mask, mask_weight);
     struct parallax whole = parallax_measure(&flow);
+    /* Few patches are left above a mask, and with fewer still, paper scores more by chance. */
     if (cover == COVER_MASK || whole.score == 0)
-        return whole.score;
-    weigh(&flow, is_on_eye, 0);
+        return whole.score * key->now.found;
+    weigh(&flow, grid_is_on_eye, 0);
     return parallax_measure(&flow).degrees > share_without_eyes * whole.degrees ? whole.score : 0;
 }
 

@@ -11,3 +11,6 @@ struct point grid_point(int index);
 
 /* Takes such a place into the aligned face. */
 struct affine grid_to_aligned(void);
+
+/* Whether the patch there shows part of an eye. */
+bool grid_is_on_eye(struct point place);

@@ -72,7 +72,7 @@ static void step_from(const struct position *last, const struct image *grey, str
     struct homography pose = homography_compose(
         last->pose, homography_from_affine((struct affine){1, 0, shift.x, 0, 1, shift.y}));
     view_take(&next->view, grey, pose);
-    next->likeness = 0;
+    float likeness = 0, compared = 0;
     for (int i = 0; i < GRID_POINTS; i++) {
         struct patch patch;
         next->places[i] = last->places[i];
@@ -80,8 +80,12 @@ static void step_from(const struct position *last, const struct image *grey, str
             patch_cut(&patch, &last->view, scale, last->places[i]);
             next->places[i] = patch_find(&patch, &next->view, next->places[i]);
         }
-        next->likeness += patch_correlation(&patch, &next->view, next->places[i]) / GRID_POINTS;
+        if (!grid_is_on_eye(grid_point(i))) {
+            likeness += patch_correlation(&patch, &next->view, next->places[i]);
+            compared++;
+        }
     }
+    next->likeness = likeness / compared;
 
     struct point step = median_step(last, next->places);
     float weights[GRID_POINTS];

@@ -15,8 +15,9 @@ struct position {
     struct point places[GRID_POINTS];
     float trust[GRID_POINTS]; /* 0 for a patch that is lost, up to 1 */
     float found;              /* the share of patches that are not lost */
-    float likeness;           /* the patches' mean correlation with the frame before, but for the eyes, which blink */
-    struct point step;        /* how far the face has moved since the frame before */
+    float likeness; /* the patches' mean correlation with the frame before, but for the eyes, which
+                       blink */
+    struct point step; /* how far the face has moved since the frame before */
 };
 
 struct key_frame {

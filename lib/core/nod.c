@@ -4,8 +4,8 @@
 
 static const float depth_needed = 0.13F;
 
-/* In eye distances: about a centimetre, which a turn of 6 degrees about the neck gives. */
-static const float travel_needed = 0.15F;
+/* In eye distances: about 8 mm, which a turn of 5 degrees about the neck gives. */
+static const float travel_needed = 0.13F;
 
 float nod_progress(const struct sighting *sighting)
 {

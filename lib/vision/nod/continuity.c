@@ -10,9 +10,8 @@ static const float likeness_in_light = 0.95F, likeness_when_dim = 0.7F, dim_leve
 static const float likeness_decay = 0.015F; /* a frame */
 static const float repeated = 0.995F;       /* such likeness says nothing of noise */
 
-/* A smooth step falls no further than this below the usual likeness, and is no leap unless the
- * frames are very much alike. */
-static const float smooth_drop = 0.07F, leap = 0.15F, leap_likeness = 0.92F;
+/* How far a smooth step may fall below the usual likeness; less, if it is as long as a leap. */
+static const float smooth_drop = 0.07F, leap = 0.15F, leap_drop = 0.03F;
 
 /* A cut falls further still: by this much, and by more for each eye distance of speed, which blurs.
  */
@@ -48,7 +47,7 @@ bool continuity_step(struct continuity *continuity, const struct position *now)
                        likeness_in_light);
     float likeness = fminf(now->likeness, likeness_in_light);
     float excess = *usual - smooth_drop - likeness;
-    if (excess <= 0 && (speed < leap || likeness > leap_likeness))
+    if (excess <= 0 && (speed < leap || likeness > *usual - leap_drop))
         count_stride(continuity, now->step);
     bool dipped = fminf(continuity->before_last, likeness) > continuity->last_allowed;
     continuity->before_last = continuity->last;

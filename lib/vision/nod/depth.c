@@ -3,38 +3,44 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/base/memory.h"
+
 static const float unmoved = 0.03F; /* eye distances: too little travel to be worth measuring */
 
-static const float mask_weight = 0.02F; /* a mask need not move as the face does */
+/* A mask need not move as the face does, so it counts for little. It may begin at either height. */
+static const float mask_weight = 0.03F, mask_tops[] = {0.2F, 0.4F};
+
+/* With so few patches, and two tries, paper scores more by chance; the more so if many are lost. */
+static const float mask_discount = 0.9F;
 
 /* Eyes behind holes in a print lie deeper than the paper, as real ones do, so the rest of the face
  * must show this share of the turn by itself. Above a mask too little else is left to ask that. */
 static const float share_without_eyes = 0.3F;
 
-static bool is_on_mask(struct point at)
+static float masked_score(const struct key_frame *key)
 {
-    return at.y > 0.4F;
+    float best = 0;
+    for (size_t top = 0; top < COUNT_OF(mask_tops); top++) {
+        struct flow flow = key_frame_flow(key);
+        for (int i = 0; i < GRID_POINTS; i++)
+            if (grid_point(i).y > mask_tops[top]) {
+                flow.weight[i].x *= mask_weight;
+                flow.weight[i].y *= mask_weight;
+            }
+        best = fmaxf(best, parallax_measure(&flow).score);
+    }
+    return mask_discount * key->now.found * best;
 }
 
-static void weigh(struct flow *flow, bool (*is_in_part)(struct point), float weight)
-{
-    for (int i = 0; i < GRID_POINTS; i++)
-        if (is_in_part(grid_point(i))) {
-            flow->weight[i].x *= weight;
-            flow->weight[i].y *= weight;
-        }
-}
-
-static float frame_score(const struct key_frame *key, enum cover cover)
+static float unmasked_score(const struct key_frame *key)
 {
     struct flow flow = key_frame_flow(key);
-    if (cover == COVER_MASK)
-        weigh(&flow, is_on_mask, mask_weight);
     struct parallax whole = parallax_measure(&flow);
-    /* Few patches are left above a mask, and with fewer still, paper scores more by chance. */
-    if (cover == COVER_MASK || whole.score == 0)
-        return whole.score * key->now.found;
-    weigh(&flow, grid_is_on_eye, 0);
+    if (whole.score == 0)
+        return 0;
+    for (int i = 0; i < GRID_POINTS; i++)
+        if (grid_is_on_eye(grid_point(i)))
+            flow.weight[i] = (struct point){0, 0};
     return parallax_measure(&flow).degrees > share_without_eyes * whole.degrees ? whole.score : 0;
 }
 
@@ -46,7 +52,9 @@ struct depth depth_measure(const struct key_frame *key, enum cover cover,
     struct point travel = key_frame_travel(key);
     float distance = hypotf(travel.x, travel.y), *scores = history->scores;
     memmove(scores + 1, scores, (DEPTH_FRAMES - 1) * sizeof *scores);
-    scores[0] = distance > unmoved ? frame_score(key, cover) : 0;
+    scores[0] = 0;
+    if (distance > unmoved)
+        scores[0] = cover == COVER_MASK ? masked_score(key) : unmasked_score(key);
 
     float sum = 0, highest = 0;
     for (int i = 0; i < DEPTH_FRAMES; i++) {

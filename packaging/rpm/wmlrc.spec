@@ -164,8 +164,10 @@ fi
 %config(noreplace) %{_sysconfdir}/%{name}/wmlrc.conf
 %{_bindir}/wmlrc
 %{_sbindir}/enrolld
-%{_libdir}/%{name}/
-%exclude %{_libdir}/%{name}/wmlrc-libcamera
+%dir %{_libdir}/%{name}
+%{_libdir}/%{name}/{enrolld,wmlrc,wmlrc-eval,wmlrc-worker}
+%{_libdir}/%{name}/*.so
+%{_libdir}/%{name}/*.weights
 %{_libdir}/security/pam_wmlrc.so
 %{_unitdir}/enrolld.service
 %{_unitdir}/enrolld.socket

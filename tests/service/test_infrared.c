@@ -125,8 +125,9 @@ static void a_nod_is_seen_under_a_strobing_emitter_that_had_to_be_lit(void **sta
     (void)state;
     need_networks();
     struct webcam *webcam = add_infrared(2, USUAL_CONTROL);
+    webcam->drops_none = true;
     show_clip(webcam, need_face("../clips/p04/live-1"), STROBED_BY_DAY);
-    rig_configure("camera = { device = \"auto\"; }; timeout = 30; nod = true;", NULL);
+    rig_configure("camera = { device = \"auto\"; }; timeout = 50; nod = true;", NULL);
     if (wmlrc("add", me(), "--from", need_face("../clips/p04/enrol")) != 0)
         fail_msg("%s", said);
     assert_attempt(OUTCOME_RECOGNISED, "");

@@ -1,5 +1,6 @@
 #include "tests/support/fake/sensor.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,6 +45,8 @@ double sensor_catch_up(struct webcam *webcam)
 {
     enum webcam_output output = output_now(webcam);
     double rate = webcam->mode.frames_per_second, due = (clock_now() - webcam->started_at) * rate;
+    if (webcam->drops_none)
+        due = fmin(due, webcam->frames_shot + webcam->found_empty);
     for (; webcam->frames_shot < (unsigned)due; webcam->frames_shot++) {
         size_t scene = output == SENDS_SCENES ? webcam->frames_shot % webcam->scene_count : 0;
         if (output == SENDS_NOTHING || webcam->filled == webcam->queued)

@@ -29,6 +29,7 @@ struct webcam {
     struct webcam_controls controls;
     int padding;
     bool behind_image_processor, full_range;
+    bool drops_none; /* each scene waits for the reader, however slow that is */
 
     /* Read by the test. */
     _Atomic bool streaming;

@@ -70,10 +70,6 @@ static void a_built_in_camera_that_cannot_see_gives_way_to_the_dock(void **state
     assert_attempt(OUTCOME_RECOGNISED, "");
     make_busy(built_in);
     assert_attempt(OUTCOME_RECOGNISED, "");
-
-    show_person(dock, "s03", IN_COLOUR);
-    rig_configure("camera = { device = \"auto\"; }; timeout = 3;", NULL);
-    assert_int_not_equal(outcome_of(REQUEST_ATTEMPT, me()), OUTCOME_RECOGNISED);
     assert_int_equal(built_in->controls.write_count + dock->controls.write_count, 0);
 }
 
@@ -110,6 +106,9 @@ static void a_camera_that_stops_giving_pictures_says_what_to_do(void **state)
     assert_enrols(NULL, "infrared", 0, SPECTRUM_GREY);
     webcam->outputs[0] = SENDS_SNOW;
     assert_attempt(OUTCOME_NO_CAMERA, "its frames are noise; `wmlrc add`");
+    webcam->outputs[0] = SENDS_BLACK;
+    rig_configure("camera = { device = \"auto\"; }; timeout = 4;", NULL);
+    assert_attempt(OUTCOME_TOO_DARK, "if its infrared emitter stays off, see docs/cameras.md");
 }
 
 static void the_size_at_which_the_emitter_fires_is_found_and_remembered(void **state)

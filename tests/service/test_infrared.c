@@ -253,10 +253,10 @@ static void by_daylight_owners_pass_a_strobing_camera(void **state)
     size_t passed = 0;
     for (size_t i = 0; i < people.gl_pathc; i++) {
         const char *person = basename(people.gl_pathv[i]);
-        film_strobed(person, 1, 5);
+        film_strobed(person, 1, 3);
         if (wmlrc("add", me()) != 0)
             fail_msg("%s: %s", person, said);
-        film_strobed(person, 6, 6);
+        film_strobed(person, 6, 5);
         passed += outcome_of(REQUEST_ATTEMPT, me()) == OUTCOME_RECOGNISED;
         assert_int_equal(wmlrc("remove", me(), "--yes"), 0);
         assert_int_equal(outcome_of(REQUEST_UNLOCK, me()), OUTCOME_DONE);

@@ -118,8 +118,8 @@ class Bench:
         names = ["camera", "find", "align", "describe", "photo", "score"]
         table("A frame, in ms", "frame", "decode", *names[1:], "all", "share of 1/30 s")
         for width, height, kind in [*((*size, "frame") for size in SIZES), (640, 480, "still")]:
-            photos = self.remade(self.photos(STRANGER, 6, 5), width, height)
-            seconds = pairs(run(self.probe, kind, self.rig.build, *photos))
+            frames = self.remade(self.photos(STRANGER, 6, 5), width, height)
+            seconds = pairs(run(self.probe, kind, self.rig.build, *frames))
             whole = sum(seconds.values())
             row(
                 f"{width}x{height}" + (", face still" if kind == "still" else ""),
@@ -136,7 +136,7 @@ class Bench:
         table("Commands, with one user", "", "ms", "in logins by Howdy's pipeline")
         self.rig.film(self.photos(STRANGER, 1, 15))
         self.command("`add`, from a camera", "add", self.user, "--label", "other")
-        for name, photos in {
+        for name, pictures in {
             "10 photos": self.photos(STRANGER, 1, 10),
             "100 photos": self.photos(STRANGER, 1, 10) * 10,
             "3 photos of 50 megapixels": self.remade(self.photos(STRANGER, 1, 3), 8160, 6120),
@@ -148,7 +148,7 @@ class Bench:
                 "--label",
                 "other",
                 "--from",
-                *photos,
+                *pictures,
                 runs=3,
             )
         self.command("`remove`", "remove", self.user, "other", "--yes", runs=1)

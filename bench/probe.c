@@ -4,10 +4,12 @@
  *   probe still NETWORKS PHOTO...     the same, for a face that has not moved
  *   probe populate MODELS UID COUNT   copies that user's model to COUNT made-up users */
 #include <err.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "common/base/deadline.h"
 #include "common/base/random.h"
@@ -104,7 +106,13 @@ static void populate(const char *models, uid_t uid, long count)
     for (long i = 0; i < count; i++) {
         model.uid = (uint32_t)(FIRST_MADE_UP_UID + i);
         snprintf(model.user, sizeof model.user, "user%ld", i);
-        need(store_save_model(models, &model, &error));
+        /* Not store_save_model(), which waits for the disk. */
+        size_t size;
+        void *bytes = model_encode(&model, &size);
+        int fd = store_open(models, model.uid, "model", O_WRONLY | O_CREAT | O_TRUNC, &error);
+        need(fd >= 0);
+        need((write(fd, bytes, size) == (ssize_t)size && close(fd) == 0) || FAIL(&error, "%m"));
+        free(bytes);
     }
 }
 

@@ -16,7 +16,7 @@ from rig import Rig, Word, median, run, timed
 
 COUNTS = (1, 100, 10_000)
 FIRST_UID = 3_000_000  # as in probe.c
-BULK_PEOPLE = range(11, 41)
+BULK_PEOPLE = 20
 PERSON = "s01"
 
 
@@ -77,14 +77,15 @@ def by_count(build: Path, faces: Path) -> None:
 def in_bulk(build: Path, faces: Path) -> None:
     with Rig(build) as rig:
         rig.film(photos(faces, PERSON, 6, 3))
-        for number in BULK_PEOPLE:
+        others = sorted(path.name for path in faces.glob("gt/s*") if path.name != PERSON)
+        for number, person in enumerate(others[:BULK_PEOPLE]):
             folder = rig.folder / f"people/user{number}"
             folder.mkdir(parents=True)
-            for photo in photos(faces, f"s{number}", 1, 5):
+            for photo in photos(faces, person, 1, 5):
                 shutil.copy(photo, folder)
         one = timed(*rig.wmlrc, *enrolment(faces))
         bulk = partial(timed, *rig.wmlrc, "add", "--all", "--from", rig.folder / "people")
-        table(f"`add --all`, {len(BULK_PEOPLE)} people of 5 photos", "", "ms", "in `add`s of one")
+        table(f"`add --all`, {BULK_PEOPLE} people of 5 photos", "", "ms", "in `add`s of one")
         for name in ("the first time", "again"):
             seconds = bulk()
             row(name, ms(seconds), f"{seconds / one:.1f}")

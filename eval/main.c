@@ -3,8 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/base/file.h"
 #include "common/base/memory.h"
 #include "eval/command.h"
+#include "vision/image/codec.h"
 
 #pragma GCC visibility push(default) /* argp looks this up in the program */
 const char *argp_program_version = "wmlrc " WMLRC_VERSION;
@@ -21,6 +23,7 @@ static const struct {
 int main(int argc, char **argv)
 {
     argp_err_exit_status = EXIT_TROUBLE;
+    image_formats_load(file_program_folder());
     for (size_t i = 0; argc > 2 && i < COUNT_OF(commands); i++) {
         if (strcmp(argv[2], commands[i].name) != 0)
             continue;

@@ -15,11 +15,13 @@ static double bin_of(float score)
     return (score + 1.0) / 2 * SCORE_BINS;
 }
 
-void outcomes_add(struct cover_outcomes *outcomes, enum claimant claimant, float score,
-                  bool accepted)
+void outcomes_add(struct cover_outcomes *outcomes, enum claimant claimant,
+                  const struct comparison *comparison)
 {
+    float score = comparison->score.value;
+    outcomes->highest_threshold = fmaxf(outcomes->highest_threshold, comparison->threshold);
     outcomes->accepted[claimant].trials++;
-    outcomes->accepted[claimant].hits += accepted;
+    outcomes->accepted[claimant].hits += comparison->matches;
     outcomes->bins[claimant][(int)fmin(fmax(bin_of(score), FIRST_BIN), SCORE_BINS - 1)]++;
 }
 
@@ -48,6 +50,9 @@ static void draw_panel(const struct cover_outcomes *outcomes, enum cover cover, 
         draw_distribution(outcomes->bins[claimant], colours[claimant], svg);
     fprintf(svg, "<path stroke='#222' fill='none' d='M%d 0H%dM%.1f 0V%d'/>\n", SIDE, WIDTH - SIDE,
             x_of(bin_of(outcomes->threshold)), -PLOT_HEIGHT);
+    if (outcomes->highest_threshold > outcomes->threshold)
+        fprintf(svg, "<path stroke='#222' stroke-dasharray='3' d='M%.1f 0V%d'/>\n",
+                x_of(bin_of(outcomes->highest_threshold)), -PLOT_HEIGHT);
     for (int bin = FIRST_BIN; bin <= SCORE_BINS; bin += BINS_PER_TICK)
         fprintf(svg, "<text x='%.0f' y='16' text-anchor='middle'>%.1f</text>\n", x_of(bin),
                 2.0 * bin / SCORE_BINS - 1);

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "core/sighting.h"
+#include "core/gallery.h"
 #include "eval/proportion.h"
 
 enum claimant { CLAIMANT_OWNER, CLAIMANT_STRANGER, CLAIMANT_COUNT };
@@ -12,7 +12,7 @@ enum claimant { CLAIMANT_OWNER, CLAIMANT_STRANGER, CLAIMANT_COUNT };
 enum { SCORE_BINS = 100 }; /* from -1 to 1 */
 
 struct cover_outcomes {
-    float threshold;
+    float threshold, highest_threshold; /* they differ if a look has masked samples */
     size_t frames;
     struct proportion accepted[CLAIMANT_COUNT];
     size_t bins[CLAIMANT_COUNT][SCORE_BINS];
@@ -22,8 +22,8 @@ struct outcomes {
     struct cover_outcomes under[COVER_COUNT];
 };
 
-void outcomes_add(struct cover_outcomes *outcomes, enum claimant claimant, float score,
-                  bool accepted);
+void outcomes_add(struct cover_outcomes *outcomes, enum claimant claimant,
+                  const struct comparison *comparison);
 
-/* An SVG with a panel for each cover that has scores: both distributions, and the threshold. */
+/* An SVG with a panel for each cover that has scores: both distributions, and the thresholds. */
 void outcomes_draw(const struct outcomes *outcomes, FILE *svg);

@@ -8,7 +8,7 @@
 #include "vision/image/plane.h"
 
 /* Lengths are in pixels of the aligned face. */
-enum { MIDDLE = 56, WEAVE_SIDE = 48, REACH = 24 };
+enum { MIDDLE = 56, EYE_ASIDE = 19, WEAVE_SIDE = 48, REACH = 24 };
 
 struct garment {
     enum cover cover;
@@ -57,7 +57,7 @@ static float depth_in(const struct garment *garment, struct point point)
         float jaw = garment->half_width - fmaxf(0, 0.75F * (point.y - 94));
         return fminf(fminf(point.y - edge, 120 - point.y), jaw - aside);
     }
-    float lens = 1 - hypotf((aside - 19) / garment->lens_width,
+    float lens = 1 - hypotf((aside - EYE_ASIDE) / garment->lens_width,
                             (point.y - garment->lens_y) / garment->lens_height);
     float bridge = fminf(1.5F - fabsf(point.y - garment->lens_y + 5), 42 - aside);
     return fmaxf(lens * garment->lens_height, bridge);
@@ -99,6 +99,23 @@ void paint_cover(struct image *frame, struct affine pose, enum cover cover, stru
                     garment.colour[frame->channels == 1 ? 1 : c] + weave_at(&garment, point);
                 pixel[c] = to_level((1 - opacity) * (float)pixel[c] + opacity * cloth);
             }
+        }
+}
+
+void paint_eye_shadow(struct image *frame, struct affine pose, struct random *random)
+{
+    float depth = random_uniform(random, 0.3F, 0.8F), level = random_uniform(random, 48, 55);
+    float width = random_uniform(random, 14, 30), height = random_uniform(random, 8, 18);
+    struct affine back = pose_invert(pose);
+    uint8_t *pixel = frame->pixels;
+    for (int y = 0; y < frame->height; y++)
+        for (int x = 0; x < frame->width; x++, pixel += frame->channels) {
+            struct point point = pose_apply(back, (struct point){(float)x, (float)y});
+            float across = (fabsf(point.x - MIDDLE) - EYE_ASIDE) / width;
+            float down = (point.y - level) / height;
+            float light = 1 - depth * expf(-across * across - down * down);
+            for (int c = 0; c < frame->channels; c++)
+                pixel[c] = to_level(light * (float)pixel[c]);
         }
 }
 

@@ -10,6 +10,9 @@
  * point of the network matcher's aligned face into the frame. */
 void paint_cover(struct image *frame, struct affine pose, enum cover cover, struct random *random);
 
+/* Darkens the eyes, as a lamp overhead or the peak of a cap does. */
+void paint_eye_shadow(struct image *frame, struct affine pose, struct random *random);
+
 /* What paint_faults() does. Zero changes nothing. */
 struct faults {
     bool grey;

@@ -1,5 +1,5 @@
 /* Tries every probe against every enrolled person, a frame at a time, through the code that a login
- * runs, less the photo check and enrolment's demands. */
+ * runs, less the photo check, the nod and enrolment's demands. */
 #pragma once
 
 #include "common/settings/settings.h"
@@ -19,7 +19,8 @@ struct verification {
     /* Of all comparisons: without a usable probe or a look, one counts as refused. */
     struct proportion accepted[CLAIMANT_COUNT];
     size_t sights[SIGHT_COUNT]; /* of the probes */
-    size_t unusable_samples, people_without_look;
+    size_t unusable_samples, people_without_look, looks_with_masked;
+    size_t masked_unlike; /* photos that `add --mask` would not take for the look's person */
 };
 
 bool verifier_run(const struct verifier_task *task, struct verification *verification,

@@ -72,8 +72,9 @@ static struct request parse_request(int argc, char **argv)
         .parser = parse_option,
         .doc = "Measure how often owners and strangers are accepted, a frame at a time, under the "
                "configured settings.\vA LIST has a line person<TAB>path for each photo, with paths "
-               "relative to the list. A folder with a sub-folder for each person serves too. The "
-               "photo check and enrolment's demands are left out, and no service is needed.",
+               "relative to the list. A folder with a sub-folder for each person serves too. "
+               "Masked photos to enrol become masked samples. The photo check, the nod and "
+               "enrolment's demands are left out, and no service is needed.",
     };
     struct request request = {.matcher = MATCHER_NETWORK};
     argp_parse(&parser, argc, argv, 0, NULL, &request);
@@ -98,16 +99,24 @@ static void print_report(const struct verifier_task *task, const struct verifica
     printf("%zu people, %zu probes; %s matcher, %s security; 95%% bounds in brackets\n",
            task->enrolled->people_count, task->probes->count, matcher_names[task->matcher],
            level_names[task->settings->policy.level]);
+    if (result->looks_with_masked > 0)
+        printf("looks with masked samples: %zu\n", result->looks_with_masked);
     if (result->unusable_samples > 0)
-        printf("photos to enrol that show no usable face: %zu; people left without a look: %zu\n",
-               result->unusable_samples, result->people_without_look);
+        printf("photos to enrol that show no usable face: %zu\n", result->unusable_samples);
+    if (result->masked_unlike > 0)
+        printf("masked samples so unlike their bare ones that `add --mask` would refuse them: %zu\n",
+               result->masked_unlike);
+    if (result->people_without_look > 0)
+        printf("people left without a look: %zu\n", result->people_without_look);
     for (enum cover cover = 0; cover < COVER_COUNT; cover++) {
         const struct cover_outcomes *outcomes = &result->outcomes.under[cover];
         if (outcomes->frames == 0)
             continue;
-        printf("%s: %zu probes, threshold %.3f%s\n", cover_names[cover], outcomes->frames,
-               outcomes->threshold,
-               task->settings->policy.covers[cover].allow ? "" : ", not allowed by the settings");
+        printf("%s: %zu probes, threshold %.3f", cover_names[cover], outcomes->frames,
+               outcomes->threshold);
+        if (outcomes->highest_threshold > outcomes->threshold)
+            printf(", or %.3f with masked samples", outcomes->highest_threshold);
+        puts(task->settings->policy.covers[cover].allow ? "" : ", not allowed by the settings");
         for (enum claimant claimant = 0; claimant < CLAIMANT_COUNT; claimant++)
             print_rate(outcomes->accepted[claimant], claimant);
     }

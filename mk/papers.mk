@@ -1,7 +1,7 @@
 # `make papers AR=DIR` prints the tables of docs/papers.md. DIR holds the cropped AR faces.
 
 # To make, AR also names the archiver.
-ifneq ($(filter papers,$(MAKECMDGOALS)),)
+ifneq ($(filter papers tables,$(MAKECMDGOALS)),)
 AR_FACES := $(if $(filter command,$(origin AR)),$(AR))
 override AR := ar
 endif

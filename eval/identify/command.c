@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "common/base/memory.h"
+#include "common/settings/settings.h"
 #include "eval/command.h"
 #include "eval/identify/report.h"
 #include "eval/output.h"
@@ -12,6 +13,7 @@
 
 struct experiment {
     struct identify_request request;
+    struct settings settings; /* read only for the network's sake */
     struct face_set enrolled, probes[PROBE_LISTS_MAX];
     struct rates rates;
     struct image picture;
@@ -47,23 +49,23 @@ static bool load(struct experiment *experiment, struct error *error)
     return loaded;
 }
 
-static struct trial trial_of(const struct experiment *experiment, size_t column)
+static struct occluded_set probes_of(const struct experiment *experiment, size_t column)
 {
     const struct identify_request *request = &experiment->request;
-    return (struct trial){&experiment->probes[column / request->percent_count], request->occlusion,
-                          request->percents[column % request->percent_count],
-                          (uint64_t)request->seed};
+    return (struct occluded_set){
+        &experiment->probes[column / request->percent_count], request->occlusion,
+        request->percents[column % request->percent_count], (uint64_t)request->seed};
 }
 
-static bool measure(struct experiment *experiment, struct identifier *identifier, size_t column,
+static bool measure(struct experiment *experiment, struct identifier *identifier, size_t index,
                     struct rate *rate, struct error *error)
 {
-    struct trial trial = trial_of(experiment, column);
-    const struct list *list = &trial.probes->list;
-    int **named = &experiment->named[trial.probes - experiment->probes];
+    struct occluded_set probes = probes_of(experiment, index);
+    const struct list *list = &probes.set->list;
+    int **named = &experiment->named[probes.set - experiment->probes];
     *named = reallocate(*named, list->count, sizeof **named);
     clock_t start = clock();
-    if (!identifier_run(identifier, &trial, *named, error))
+    if (!identifier_run(identifier, &probes, *named, error))
         return false;
     *rate =
         (struct rate){.probes = list->count, .seconds = (double)(clock() - start) / CLOCKS_PER_SEC};
@@ -79,12 +81,12 @@ static bool measure(struct experiment *experiment, struct identifier *identifier
 static bool draw(struct experiment *experiment, struct identifier *identifier, struct error *error)
 {
     const struct identify_request *request = &experiment->request;
-    struct trial trial = trial_of(experiment, request->percent_count - 1);
+    struct occluded_set probes = probes_of(experiment, request->percent_count - 1);
     size_t probe = (size_t)request->picture_probe - 1;
-    if (probe >= trial.probes->list.count || !trial.probes->faces[probe].pixels)
+    if (probe >= probes.set->list.count || !probes.set->faces[probe].pixels)
         return FAIL(error, "%s has no face as probe %d; choose another with --picture-probe",
                     request->probes[0], request->picture_probe);
-    struct image face = trial_face(&trial, probe);
+    struct image face = occluded_face(&probes, probe);
     struct explanation explanation = identifier_explain(identifier, &face);
     report_draw(&experiment->picture, &face, &explanation);
     image_free(&explanation.evidence);
@@ -96,8 +98,8 @@ static bool draw(struct experiment *experiment, struct identifier *identifier, s
 static bool try_method(struct experiment *experiment, int kind, struct error *error)
 {
     const struct identify_request *request = &experiment->request;
-    struct identifier *identifier =
-        identifier_new(kind, &experiment->enrolled, &request->options, error);
+    struct identifier *identifier = identifier_new(kind, &experiment->enrolled, &request->options,
+                                                   experiment->settings.networks, error);
     bool tried = identifier && (!request->picture || !identifier_can_explain(kind) ||
                                 draw(experiment, identifier, error));
     for (size_t i = 0; tried && i < request->probe_count * request->percent_count; i++)
@@ -127,12 +129,13 @@ static bool write_scores(const struct experiment *experiment, struct error *erro
 
 int command_eval_identify(const char *config_path, int argc, char **argv)
 {
-    (void)config_path;
     struct identify_request request = identify_request_parse(argc, argv);
     struct experiment *experiment = allocate(1, sizeof *experiment);
     experiment->request = request;
     struct error error;
-    bool done = load(experiment, &error);
+    bool done = (!request.methods[IDENTIFIER_NETWORK] ||
+                 settings_load(config_path, &experiment->settings, &error)) &&
+                load(experiment, &error);
     /* The network comes first, since it alone can turn out to be missing. */
     for (int i = 0; done && i < IDENTIFIER_COUNT; i++) {
         int kind = (IDENTIFIER_NETWORK + i) % IDENTIFIER_COUNT;

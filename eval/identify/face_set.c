@@ -43,7 +43,7 @@ bool face_set_load(const char *path, const struct locator *locator,
     bool loaded = true;
     for (size_t i = 0; loaded && i < count; i++) {
         struct image photo = {0};
-        loaded = image_load(set->list.photos[i].path, IMAGE_FRAME_SIDE, &photo, error);
+        loaded = image_load(set->list.photos[i].path, IMAGE_PHOTO_SIDE, &photo, error);
         if (loaded)
             take_face(set, i, &photo, locator, options);
         image_free(&photo);
@@ -64,26 +64,28 @@ void face_set_free(struct face_set *set)
     *set = (struct face_set){0};
 }
 
-static void cover(const struct trial *trial, size_t probe, struct image *image, struct box area)
+static void cover(const struct occluded_set *probes, size_t probe, struct image *image,
+                  struct box area)
 {
-    struct random seeds = {trial->seed};
-    if (trial->percent > 0)
-        occlude(image, area, trial->occlusion, trial->percent,
+    struct random seeds = {probes->seed};
+    if (probes->percent > 0)
+        occlude(image, area, probes->occlusion, probes->percent,
                 (struct random){random_next(&seeds) + probe});
 }
 
-struct image trial_face(const struct trial *trial, size_t probe)
+struct image occluded_face(const struct occluded_set *probes, size_t probe)
 {
-    const struct image *clear = &trial->probes->faces[probe];
+    const struct image *clear = &probes->set->faces[probe];
     struct image face = image_convert(clear, clear->channels);
-    cover(trial, probe, &face, whole(&face));
+    cover(probes, probe, &face, whole(&face));
     return face;
 }
 
-bool trial_photo(const struct trial *trial, size_t probe, struct image *photo, struct error *error)
+bool occluded_photo(const struct occluded_set *probes, size_t probe, struct image *photo,
+                    struct error *error)
 {
-    if (!image_load(trial->probes->list.photos[probe].path, IMAGE_FRAME_SIDE, photo, error))
+    if (!image_load(probes->set->list.photos[probe].path, IMAGE_PHOTO_SIDE, photo, error))
         return false;
-    cover(trial, probe, photo, trial->probes->areas[probe]);
+    cover(probes, probe, photo, probes->set->areas[probe]);
     return true;
 }

@@ -21,15 +21,16 @@ bool face_set_load(const char *path, const struct locator *locator,
 /* Also safe on a zeroed set. */
 void face_set_free(struct face_set *set);
 
-/* One column of a table of rates. */
-struct trial {
-    const struct face_set *probes;
+/* A set under an occlusion: one column of a table of rates. */
+struct occluded_set {
+    const struct face_set *set;
     enum occlusion occlusion;
     int percent;
     uint64_t seed;
 };
 
-/* A probe's face, which it must have, or its whole photo, under the trial's occlusion. Every method
- * gets the same. The caller frees the image. */
-struct image trial_face(const struct trial *trial, size_t probe);
-bool trial_photo(const struct trial *trial, size_t probe, struct image *photo, struct error *error);
+/* A probe's face, which it must have, or its whole photo, under the occlusion. Every
+ * method gets the same. The caller frees the image. */
+struct image occluded_face(const struct occluded_set *probes, size_t probe);
+bool occluded_photo(const struct occluded_set *probes, size_t probe, struct image *photo,
+                    struct error *error);

@@ -3,28 +3,29 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "common/base/file.h"
+#include "common/base/complain.h"
 #include "common/base/memory.h"
-#include "core/match.h"
+#include "core/gallery.h"
 #include "core/samples.h"
+#include "eval/look_of.h"
 #include "eval/progress.h"
 #include "vision/face/face.h"
 
 enum { PROBES_A_STEP = 100 };
 
 /* Someone of whom a face was found. */
-struct member {
-    int person; /* in the list */
+struct person {
+    int index; /* in the list */
     struct look *look;
-    struct scorer *scorer;
+    struct gallery gallery;
 };
 
 struct identifier {
     int kind;
-    struct member *members;
-    size_t member_count;
+    struct person *people;
+    size_t people_count;
     struct classic *classic;    /* either this */
-    struct face_finder *finder; /* or this, and the members' looks */
+    struct face_finder *finder; /* or this, and the people's looks */
 };
 
 const char *identifier_name(int kind)
@@ -41,18 +42,18 @@ static void enrol_classic(struct identifier *identifier, const struct face_set *
             faces[count++] = set->faces[i];
     if (count > 0) {
         classic_add_person(identifier->classic, faces, count);
-        identifier->members[identifier->member_count++].person = (int)person;
+        identifier->people[identifier->people_count++].index = (int)person;
     }
     free(faces);
 }
 
-static bool see(struct identifier *identifier, const struct trial *trial, size_t probe,
-                struct sighting *sighting, struct error *error)
+static bool see(struct identifier *identifier, const struct occluded_set *probes, size_t probe,
+                bool enrolling, struct sighting *sighting, struct error *error)
 {
     struct image photo;
-    if (!trial_photo(trial, probe, &photo, error))
+    if (!occluded_photo(probes, probe, &photo, error))
         return false;
-    face_see(identifier->finder, &photo, (struct face_options){0}, sighting);
+    face_see(identifier->finder, &photo, (struct face_options){.enrolling = enrolling}, sighting);
     image_free(&photo);
     return true;
 }
@@ -66,28 +67,32 @@ static bool enrol_network(struct identifier *identifier, const struct face_set *
     for (size_t i = 0; read && i < set->list.count && count < CANDIDATES_MAX; i++) {
         if (set->list.photos[i].person_index != person)
             continue;
-        read = see(identifier, &(struct trial){.probes = set}, i, &sightings[count], error);
+        read =
+            see(identifier, &(struct occluded_set){.set = set}, i, true, &sightings[count], error);
         count += read && sightings[count].sight == SIGHT_USABLE;
     }
-    if (count > 0) {
-        struct look *look = allocate(1, sizeof *look);
-        samples_keep(sightings, count, look);
-        identifier->members[identifier->member_count++] =
-            (struct member){(int)person, look, scorer_new(look)};
+    struct look *look = allocate(1, sizeof *look);
+    if (look_of_sightings(sightings, count, look) > 0) {
+        struct person *added = &identifier->people[identifier->people_count++];
+        *added = (struct person){(int)person, look, {.policy = policy_default(LEVEL_STANDARD)}};
+        gallery_add(&added->gallery, look);
+    } else {
+        free(look);
     }
     free(sightings);
     return read;
 }
 
 struct identifier *identifier_new(int kind, const struct face_set *enrolled,
-                                  const struct classic_options *options, struct error *error)
+                                  const struct classic_options *options, const char *networks,
+                                  struct error *error)
 {
     size_t people = enrolled->list.people_count;
     struct identifier *identifier = allocate(1, sizeof *identifier);
     identifier->kind = kind;
-    identifier->members = allocate(people, sizeof *identifier->members);
+    identifier->people = allocate(people, sizeof *identifier->people);
     if (kind == IDENTIFIER_NETWORK)
-        identifier->finder = face_open(MATCHER_NETWORK, file_program_folder(), false, error);
+        identifier->finder = face_open(MATCHER_NETWORK, networks, false, error);
     else
         identifier->classic = classic_new((enum classic_method)kind, options);
     bool ready = identifier->classic || identifier->finder;
@@ -100,6 +105,9 @@ struct identifier *identifier_new(int kind, const struct face_set *enrolled,
     }
     ready = ready && (!identifier->classic || classic_learn(identifier->classic, error));
     progress_show(identifier_name(kind), people, people);
+    if (ready && identifier->finder && identifier->people_count < people)
+        complain("the network finds no bare face of %zu people, and leaves them out",
+                 people - identifier->people_count);
     if (ready)
         return identifier;
     identifier_free(identifier);
@@ -110,69 +118,69 @@ void identifier_free(struct identifier *identifier)
 {
     if (!identifier)
         return;
-    for (size_t i = 0; identifier->finder && i < identifier->member_count; i++) {
-        scorer_free(identifier->members[i].scorer);
-        free(identifier->members[i].look);
+    for (size_t i = 0; identifier->finder && i < identifier->people_count; i++) {
+        gallery_free(&identifier->people[i].gallery);
+        free(identifier->people[i].look);
     }
     face_close(identifier->finder);
     classic_free(identifier->classic);
-    free(identifier->members);
+    free(identifier->people);
     free(identifier);
 }
 
-static void run_classic(struct identifier *identifier, const struct trial *trial, size_t first,
-                        size_t end, int *named)
+static void run_classic(struct identifier *identifier, const struct occluded_set *probes,
+                        size_t first, size_t end, int *named)
 {
     struct image faces[PROBES_A_STEP];
-    size_t probes[PROBES_A_STEP], count = 0;
-    int members[PROBES_A_STEP];
+    size_t numbers[PROBES_A_STEP], count = 0;
+    int people[PROBES_A_STEP];
     for (size_t probe = first; probe < end; probe++) {
-        if (trial->probes->faces[probe].pixels) {
-            probes[count] = probe;
-            faces[count++] = trial_face(trial, probe);
+        if (probes->set->faces[probe].pixels) {
+            numbers[count] = probe;
+            faces[count++] = occluded_face(probes, probe);
         }
     }
     if (count > 0)
-        classic_identify(identifier->classic, faces, count, members);
+        classic_identify(identifier->classic, faces, count, people);
     for (size_t i = 0; i < count; i++) {
-        named[probes[i]] = identifier->members[members[i]].person;
+        named[numbers[i]] = identifier->people[people[i]].index;
         image_free(&faces[i]);
     }
 }
 
-static int best_member(const struct identifier *identifier, const struct sighting *sighting)
+static int best_person(struct identifier *identifier, const struct sighting *sighting)
 {
     struct probe probe;
     probe_from_sighting(&probe, sighting);
     int person = NOBODY;
     float best = -INFINITY;
-    for (size_t i = 0; i < identifier->member_count; i++) {
-        float score = scorer_score(identifier->members[i].scorer, &probe).value;
-        if (score > best) {
-            best = score;
-            person = identifier->members[i].person;
+    for (size_t i = 0; i < identifier->people_count; i++) {
+        struct comparison comparison = gallery_best(&identifier->people[i].gallery, &probe);
+        if (comparison_margin(&comparison) > best) {
+            best = comparison_margin(&comparison);
+            person = identifier->people[i].index;
         }
     }
     return person;
 }
 
-static bool run_network(struct identifier *identifier, const struct trial *trial, size_t first,
-                        size_t end, int *named, struct error *error)
+static bool run_network(struct identifier *identifier, const struct occluded_set *probes,
+                        size_t first, size_t end, int *named, struct error *error)
 {
     for (size_t probe = first; probe < end; probe++) {
         struct sighting sighting;
-        if (!see(identifier, trial, probe, &sighting, error))
+        if (!see(identifier, probes, probe, false, &sighting, error))
             return false;
         if (sighting.sight == SIGHT_USABLE)
-            named[probe] = best_member(identifier, &sighting);
+            named[probe] = best_person(identifier, &sighting);
     }
     return true;
 }
 
-bool identifier_run(struct identifier *identifier, const struct trial *trial, int *named,
+bool identifier_run(struct identifier *identifier, const struct occluded_set *probes, int *named,
                     struct error *error)
 {
-    size_t count = trial->probes->list.count;
+    size_t count = probes->set->list.count;
     for (size_t probe = 0; probe < count; probe++)
         named[probe] = NOBODY;
     bool ran = true;
@@ -180,9 +188,9 @@ bool identifier_run(struct identifier *identifier, const struct trial *trial, in
         size_t end = count - first < PROBES_A_STEP ? count : first + PROBES_A_STEP;
         progress_show(identifier_name(identifier->kind), first, count);
         if (identifier->classic)
-            run_classic(identifier, trial, first, end, named);
+            run_classic(identifier, probes, first, end, named);
         else
-            ran = run_network(identifier, trial, first, end, named, error);
+            ran = run_network(identifier, probes, first, end, named, error);
     }
     progress_show(identifier_name(identifier->kind), count, count);
     return ran;

@@ -13,13 +13,14 @@ struct identifier;
 
 const char *identifier_name(int kind);
 
-/* Photos without a face are left out. The network's weights are those beside the program. */
+/* Photos without a face are left out. `networks` is a folder, needed for the network only. */
 struct identifier *identifier_new(int kind, const struct face_set *enrolled,
-                                  const struct classic_options *options, struct error *error);
+                                  const struct classic_options *options, const char *networks,
+                                  struct error *error);
 void identifier_free(struct identifier *identifier);
 
 /* Gives each probe an index into the enrolled list's people, or NOBODY. */
-bool identifier_run(struct identifier *identifier, const struct trial *trial, int *named,
+bool identifier_run(struct identifier *identifier, const struct occluded_set *probes, int *named,
                     struct error *error);
 
 /* As in classic.h. The network cannot. */

@@ -26,6 +26,7 @@ struct comparison gallery_compare(struct gallery *gallery, size_t index, const s
         .look = gallery->looks[index],
         .score = scorer_score(gallery->scorers[index], probe),
         .threshold = policy_threshold(policy, probe->matcher, probe->cover) +
+                     match_look_surcharge(gallery->looks[index], probe->cover) +
                      match_surcharge(probe->matcher, gallery->count),
     };
     comparison.matches = policy->covers[probe->cover].allow &&

@@ -15,7 +15,7 @@ struct gallery {
 struct comparison {
     const struct look *look; /* NULL if there was none to compare with */
     struct score score;
-    float threshold; /* the policy's, raised for the number of looks */
+    float threshold; /* the policy's, raised for masked samples and for the number of looks */
     bool matches;    /* the score is above it, and the policy allows the cover and the matcher */
 };
 

@@ -38,6 +38,10 @@ float match_threshold(enum matcher matcher, enum level level, enum cover cover);
 /* What to add to a threshold so that this many looks together admit no more strangers than one. */
 float match_surcharge(enum matcher matcher, size_t looks);
 
+/* What to add to a threshold for this look: masked strangers score higher against masked samples.
+ */
+float match_look_surcharge(const struct look *look, enum cover cover);
+
 /* The lowest threshold that the settings may give the network matcher. */
 float match_floor(enum cover cover);
 

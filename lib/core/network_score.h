@@ -1,9 +1,7 @@
-/* The network matcher's score: weighted module linear regression on a network's modules. The tables
- * are an argument, so that `make tables` can try new ones. */
+/* The network matcher's score: weighted module linear regression on a network's modules. */
 #pragma once
 
 #include "core/match.h"
-#include "core/regression.h"
 
 enum { WHITENING_RANK = 64 };
 
@@ -22,20 +20,15 @@ struct network_tables {
     float mean[NETWORK_MODULES][NETWORK_MODULE_SIZE];
     float weights[COVER_COUNT][ROLE_COUNT][NETWORK_MODULES];
     struct whitening whitenings[COVER_COUNT];
-    float consistency; /* the mean cosine between two photos of one person */
-    float thresholds[LEVEL_COUNT][COVER_COUNT], floors[COVER_COUNT];
-    float tail; /* the rise in a threshold that divides false accepts by e */
+    float consistency; /* the mean cosine between a person's photos from different days */
+    float thresholds[LEVEL_COUNT][COVER_COUNT];
+    float masked_surcharge;   /* on a mask's threshold, for a look that has masked samples */
+    float same_person_masked; /* what a masked sample must score against the bare ones */
+    float tail;               /* the rise in a threshold that divides false accepts by e */
 };
 
 /* Sums the centred modules with the cover's weights into a unit vector of NETWORK_MODULE_SIZE. */
-void network_weigh(const struct network_tables *tables, enum cover cover, enum role role,
-                   const float *modules, float *vector);
+void network_weigh(enum cover cover, enum role role, const float *modules, float *vector);
 
 /* The same, then whitened, and again of unit length. */
-void network_vector(const struct network_tables *tables, enum cover cover, enum role role,
-                    const float *modules, float *vector);
-
-/* A regression on `count` such vectors, which it changes, and the score of another against it. */
-struct regression *network_regression(float *samples, size_t count);
-float network_fit(const struct network_tables *tables, struct regression *regression, size_t count,
-                  const float *vector);
+void network_vector(enum cover cover, enum role role, const float *modules, float *vector);

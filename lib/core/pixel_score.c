@@ -7,14 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/base/embed.h"
 #include "common/base/memory.h"
 #include "core/histogram.h"
 #include "core/method.h"
 #include "core/regression.h"
+#include "core/tables.h"
 #include "core/vector.h"
-
-EMBED(struct pixel_tables, pixel_tables, "tables/pixels.tables");
 
 enum { SAMPLES_MAX = 5, BURNT_BINS = 2 };
 
@@ -64,21 +62,22 @@ static void prepare_module(const struct pixel_whitening *whitening, const float 
     vector_scale(prepared, burnt < burnt_share ? trust : 0, PIXEL_EDGE_VALUES);
 }
 
-void pixel_prepare(const struct pixel_tables *tables, const float *raw, float *prepared)
+static void prepare_probe(struct probe *probe, const struct sighting *sighting)
 {
     for (int module = 0; module < PIXEL_MODULES; module++)
-        prepare_module(&tables->whitenings[pixel_module_pair(module)],
-                       raw + module * PIXEL_MODULE_SIZE, prepared + module * PIXEL_MODULE_SIZE);
+        prepare_module(&pixel_tables->whitenings[pixel_module_pair(module)],
+                       sighting->values + module * PIXEL_MODULE_SIZE,
+                       probe->values + module * PIXEL_MODULE_SIZE);
 }
 
-void *pixel_open(const struct pixel_tables *tables, const struct look *look)
+static void *open_look(const struct look *look)
 {
     struct pixel_look *opened = allocate(1, sizeof *opened);
     opened->samples = look->sample_count < SAMPLES_MAX ? look->sample_count : SAMPLES_MAX;
     for (int module = 0; module < PIXEL_MODULES; module++) {
         float edges[SAMPLES_MAX * PIXEL_EDGE_VALUES], prepared[PIXEL_MODULE_SIZE];
         for (size_t i = 0; i < opened->samples; i++) {
-            prepare_module(&tables->whitenings[pixel_module_pair(module)],
+            prepare_module(&pixel_tables->whitenings[pixel_module_pair(module)],
                            look->samples[i] + module * PIXEL_MODULE_SIZE, prepared);
             memcpy(edges + i * PIXEL_EDGE_VALUES, prepared, PIXEL_EDGE_VALUES * sizeof *edges);
             vector_add(opened->histograms[module], 1 / (float)opened->samples,
@@ -118,19 +117,9 @@ static struct score score_probe(void *state, const struct probe *probe)
     return score;
 }
 
-static void prepare_probe(struct probe *probe, const struct sighting *sighting)
-{
-    pixel_prepare(&pixel_tables, sighting->values, probe->values);
-}
-
-static void *open_look(const struct look *look)
-{
-    return pixel_open(&pixel_tables, look);
-}
-
 static float threshold(enum level level, enum cover cover)
 {
-    return pixel_tables.thresholds[level][cover];
+    return pixel_tables->thresholds[level][cover];
 }
 
 const struct method pixel_method = {

@@ -1,5 +1,4 @@
-/* The pixel matcher's score, with its tables as an argument so that `make tables` can try new ones.
- */
+/* The pixel matcher's tables. */
 #pragma once
 
 #include "core/match.h"
@@ -22,9 +21,3 @@ struct pixel_tables {
 };
 
 int pixel_module_pair(int module);
-
-/* From a sighting's values to a probe's. */
-void pixel_prepare(const struct pixel_tables *tables, const float *raw, float *prepared);
-
-/* Opens the state that pixel_method scores with and closes. */
-void *pixel_open(const struct pixel_tables *tables, const struct look *look);

@@ -24,5 +24,5 @@ bool policy_checks_photos(const struct policy *policy, const struct look *look);
 /* What the mean photo score of an attempt's frames must reach. */
 float policy_photo_threshold(const struct policy *policy);
 
-/* The score that a face must exceed against a single look. */
+/* The score that a face must exceed against a single look of bare samples. */
 float policy_threshold(const struct policy *policy, enum matcher matcher, enum cover cover);

@@ -6,8 +6,7 @@
 
 #include "common/base/memory.h"
 #include "core/method.h"
-
-static const float same_person_masked = 0.38F;
+#include "core/tables.h"
 
 struct likeness {
     float of[CANDIDATES_MAX][CANDIDATES_MAX];
@@ -148,7 +147,7 @@ bool samples_is_own_masked(const struct look *look, const struct sighting *sight
     struct probe probe;
     probe_from_sighting(&probe, sighting);
     struct scorer *scorer = scorer_new(bare);
-    bool own = scorer_score(scorer, &probe).value > same_person_masked;
+    bool own = scorer_score(scorer, &probe).value > network_tables->same_person_masked;
     scorer_free(scorer);
     free(bare);
     return own;

@@ -1,4 +1,4 @@
-/* The cover classifier: a logistic regression, learned on painted masks and sunglasses. */
+/* The cover classifier: a logistic regression, learned on painted and real covers. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,34 +13,44 @@ static const float penalty = 3; /* on the squared weights, against the summed lo
 static const float momentum = 0.97F;
 
 struct example {
-    int guise;
+    int label;
     float bands[BAND_VALUES + 1]; /* centred, and then a 1 for the bias */
 };
 
 struct plane {
-    float of[GUISE_COUNT][BAND_VALUES + 1];
+    float of[CLASS_COUNT][BAND_VALUES + 1];
 };
 
-static size_t gather(const struct workshop *workshop, struct example **examples, float *mean)
+static const struct {
+    int label;
+    const char *list;
+    struct treatment treatment;
+} sources[] = {
+    {COVER_BARE, "lfw/others", {0}},
+    {COVER_BARE, "lfw/others", {.faults = true}},
+    {COVER_BARE, "rmfrd/enrol", {.mirror = MIRROR_SAMPLE}},
+    {COVER_BARE, "rmfrd/probe-bare", {0}},
+    {COVER_MASK, "lfw/others", {COVER_MASK, .faults = true}},
+    {COVER_MASK, "lfw/others", {COVER_MASK, .shadowed = true, .faults = true}},
+    {COVER_MASK, "rmfrd/probe-mask", {.mirror = MIRROR_MASKED}},
+    {COVER_MASK, "ar/probe-mask", {.mirror = MIRROR_MASKED}},
+    {COVER_SUNGLASSES, "lfw/others", {COVER_SUNGLASSES, .faults = true}},
+    {COVER_SUNGLASSES, "ar/probe-sunglasses", {0}},
+    {CLASS_HIDDEN, "lfw/others", {COVER_MASK, .hidden = true, .faults = true}},
+};
+
+static size_t load_examples(const struct folders *folders, struct example **examples, float *mean)
 {
-    static const struct treatment treatments[] = {
-        {.cover = COVER_BARE},
-        {.cover = COVER_BARE, .faults = true},
-        {.cover = COVER_MASK, .faults = true},
-        {.cover = COVER_SUNGLASSES, .faults = true},
-        {.cover = COVER_MASK, .hidden = true, .faults = true}};
     size_t count = 0;
-    for (size_t kind = 0; kind < COUNT_OF(treatments); kind++) {
-        struct batch batch = corpus_batch(workshop, "lfw/others", treatments[kind]);
+    for (size_t kind = 0; kind < COUNT_OF(sources); kind++) {
+        struct batch batch = corpus_batch(folders, sources[kind].list, sources[kind].treatment);
         *examples = reallocate(*examples, count + batch.count, sizeof **examples);
         for (size_t i = 0; i < batch.count; i++) {
-            if (!batch.specimens[i].found)
+            if (!batch.records[i].found)
                 continue;
             struct example *example = &(*examples)[count++];
-            *example = (struct example){
-                .guise = treatments[kind].hidden ? GUISE_HIDDEN : (int)treatments[kind].cover,
-                .bands[BAND_VALUES] = 1};
-            vector_add(example->bands, 1, batch.specimens[i].features.bands, BAND_VALUES);
+            *example = (struct example){.label = sources[kind].label, .bands[BAND_VALUES] = 1};
+            vector_add(example->bands, 1, batch.records[i].features.bands, BAND_VALUES);
             vector_add(mean, 1, example->bands, BAND_VALUES);
         }
     }
@@ -54,26 +64,26 @@ static size_t gather(const struct workshop *workshop, struct example **examples,
 static float add_gradient(const struct plane *plane, const struct example *example,
                           struct plane *gradient)
 {
-    float odds[GUISE_COUNT], highest = -INFINITY, total = 0;
-    for (int guise = 0; guise < GUISE_COUNT; guise++) {
-        odds[guise] = vector_dot(plane->of[guise], example->bands, BAND_VALUES + 1);
-        highest = fmaxf(highest, odds[guise]);
+    float odds[CLASS_COUNT], highest = -INFINITY, total = 0;
+    for (int label = 0; label < CLASS_COUNT; label++) {
+        odds[label] = vector_dot(plane->of[label], example->bands, BAND_VALUES + 1);
+        highest = fmaxf(highest, odds[label]);
     }
-    for (int guise = 0; guise < GUISE_COUNT; guise++)
-        total += odds[guise] = expf(fmaxf(-50, odds[guise] - highest));
-    for (int guise = 0; guise < GUISE_COUNT; guise++)
-        vector_add(gradient->of[guise], odds[guise] / total - (float)(guise == example->guise),
+    for (int label = 0; label < CLASS_COUNT; label++)
+        total += odds[label] = expf(fmaxf(-50, odds[label] - highest));
+    for (int label = 0; label < CLASS_COUNT; label++)
+        vector_add(gradient->of[label], odds[label] / total - (float)(label == example->label),
                    example->bands, BAND_VALUES + 1);
-    return -logf(odds[example->guise] / total);
+    return -logf(odds[example->label] / total);
 }
 
 /* Gradient descent with momentum. The step is safe because the examples' summed squares bound the
  * loss's curvature. */
-void learn_covers(const struct workshop *workshop, struct cover_tables *tables)
+void learn_covers(const struct folders *folders, struct cover_tables *tables)
 {
     struct example *examples = NULL;
     float mean[BAND_VALUES] = {0}, squares = 0, loss = 0;
-    size_t count = gather(workshop, &examples, mean);
+    size_t count = load_examples(folders, &examples, mean);
     for (size_t i = 0; i < count; i++)
         squares += vector_dot(examples[i].bands, examples[i].bands, BAND_VALUES + 1);
 
@@ -83,17 +93,17 @@ void learn_covers(const struct workshop *workshop, struct cover_tables *tables)
         loss = 0;
         for (size_t i = 0; i < count; i++)
             loss += add_gradient(&plane, &examples[i], &gradient);
-        for (int guise = 0; guise < GUISE_COUNT; guise++) {
-            vector_add(gradient.of[guise], penalty, plane.of[guise], BAND_VALUES);
-            vector_scale(speed.of[guise], momentum, BAND_VALUES + 1);
-            vector_add(speed.of[guise], -4 / squares, gradient.of[guise], BAND_VALUES + 1);
-            vector_add(plane.of[guise], 1, speed.of[guise], BAND_VALUES + 1);
+        for (int label = 0; label < CLASS_COUNT; label++) {
+            vector_add(gradient.of[label], penalty, plane.of[label], BAND_VALUES);
+            vector_scale(speed.of[label], momentum, BAND_VALUES + 1);
+            vector_add(speed.of[label], -4 / squares, gradient.of[label], BAND_VALUES + 1);
+            vector_add(plane.of[label], 1, speed.of[label], BAND_VALUES + 1);
         }
     }
-    for (int guise = 0; guise < GUISE_COUNT; guise++) {
-        vector_add(tables->weights[guise], 1, plane.of[guise], BAND_VALUES);
-        tables->biases[guise] =
-            plane.of[guise][BAND_VALUES] - vector_dot(plane.of[guise], mean, BAND_VALUES);
+    for (int label = 0; label < CLASS_COUNT; label++) {
+        vector_add(tables->weights[label], 1, plane.of[label], BAND_VALUES);
+        tables->biases[label] =
+            plane.of[label][BAND_VALUES] - vector_dot(plane.of[label], mean, BAND_VALUES);
     }
     printf("covers: mean loss %.4f on %zu faces\n", loss / (float)count, count);
     free(examples);

@@ -18,11 +18,11 @@ static const struct {
 } background[] = {
     {"lfw/others", {0}, 1},
     {"lfw/others", {.faults = true}, 1},
-    {"rmfrd/enrol", {.sample = true}, 1.08},
+    {"rmfrd/enrol", {.mirror = MIRROR_SAMPLE}, 1.08},
     {"rmfrd/probe-bare", {0}, 0.72},
-    {"rmfrd/probe-mask", {0}, 1.2},
-    {"faces94/enrol", {.sample = true}, 0.5},
-    {"orl/enrol", {.sample = true}, 0.5},
+    {"rmfrd/probe-mask", {.mirror = MIRROR_MASKED}, 1.2},
+    {"faces94/enrol", {.mirror = MIRROR_SAMPLE}, 0.5},
+    {"orl/enrol", {.mirror = MIRROR_SAMPLE}, 0.5},
 };
 
 /* What painting a cover on a face changes says nothing of who it is, so those directions shrink
@@ -30,21 +30,19 @@ static const struct {
 static const double cover_change_share = 15;
 
 /* With `before`, a batch of the same photos, of each vector's difference from its twin there. */
-static void add_moments(struct matrix sum, const struct network_tables *tables, enum cover cover,
-                        struct batch batch, const struct batch *before, unsigned left_out,
-                        double share)
+static void add_moments(struct matrix sum, enum cover cover, struct batch batch,
+                        const struct batch *before, unsigned left_out, double share)
 {
     struct matrix vectors = matrix_new((int)batch.count, SIZE);
     int count = 0;
     for (size_t i = 0; i < batch.count; i++) {
-        const struct specimen *specimen = &batch.specimens[i];
-        if (!specimen->found || fold_bit(specimen) & left_out)
+        const struct record *record = &batch.records[i];
+        if (!record->found || fold_bit(record) & left_out)
             continue;
         float vector[SIZE], twin[SIZE] = {0};
-        network_weigh(tables, cover, before ? ROLE_PROBE : ROLE_SAMPLE, *specimen->features.modules,
-                      vector);
+        network_weigh(cover, before ? ROLE_PROBE : ROLE_SAMPLE, *record->features.modules, vector);
         if (before)
-            network_weigh(tables, cover, ROLE_SAMPLE, *before->specimens[i].features.modules, twin);
+            network_weigh(cover, ROLE_SAMPLE, *before->records[i].features.modules, twin);
         for (int k = 0; k < SIZE; k++)
             matrix_row(vectors, count)[k] = vector[k] - twin[k];
         count++;
@@ -56,21 +54,22 @@ static void add_moments(struct matrix sum, const struct network_tables *tables, 
     matrix_free(&vectors);
 }
 
-void learn_whitening(const struct workshop *workshop, const struct network_tables *tables,
-                     enum cover cover, unsigned left_out, struct whitening *whitening)
+void learn_whitening(const struct folders *folders, struct network_tables *tables, enum cover cover,
+                     unsigned left_out)
 {
+    struct whitening *whitening = &tables->whitenings[cover];
     struct matrix moments = matrix_new(SIZE, SIZE);
     for (size_t i = 0; i < COUNT_OF(background); i++) {
         bool ever_scored = strcmp(background[i].list, "lfw/others") != 0;
-        add_moments(moments, tables, cover,
-                    corpus_batch(workshop, background[i].list, background[i].treatment), NULL,
+        add_moments(moments, cover,
+                    corpus_batch(folders, background[i].list, background[i].treatment), NULL,
                     ever_scored ? left_out : NO_FOLDS, background[i].share);
     }
     if (cover != COVER_BARE) {
-        struct batch bare = corpus_batch(workshop, "lfw/others", (struct treatment){0});
+        struct batch bare = corpus_batch(folders, "lfw/others", (struct treatment){0});
         struct treatment covered = {.cover = cover, .faults = true};
-        add_moments(moments, tables, cover, corpus_batch(workshop, "lfw/others", covered), &bare,
-                    NO_FOLDS, cover_change_share);
+        add_moments(moments, cover, corpus_batch(folders, "lfw/others", covered), &bare, NO_FOLDS,
+                    cover_change_share);
     }
     double variances[SIZE], mean = 0;
     if (!matrix_eigen(moments, variances))

@@ -8,49 +8,49 @@
 #include "eval/paint.h"
 #include "tools/tables/pixel_steps.h"
 
-enum { ROUNDS = 2, EXERCISES_A_LESSON = 3 };
+enum { ROUNDS = 2, EXAMPLES_A_FACE = 3 };
 
 static const double move_ridge = 20, trait_ridge = 50;
 static const float centre_jitter = 0.06F, axis_jitter = 0.08F; /* in units of the axis */
 
-/* A lesson, perhaps covered and relit, and how far its alignment has come. */
-struct exercise {
-    const struct lesson *lesson;
+/* A training face, perhaps covered and relit, and how far its alignment has come. */
+struct example {
+    const struct training_face *original;
     bool relit, mask, sunglasses;
     struct image painted; /* empty without a cover */
     struct pose pose;
 };
 
-/* A lesson's first exercise is plain. */
-static struct exercise exercise_new(struct lessons lessons, int index, struct random *random)
+/* A face's first example is plain. */
+static struct example example_new(struct training_set training, int index, struct random *random)
 {
-    struct exercise exercise = {.lesson = &lessons.items[index / EXERCISES_A_LESSON]};
-    if (index % EXERCISES_A_LESSON > 0) {
+    struct example example = {.original = &training.items[index / EXAMPLES_A_FACE]};
+    if (index % EXAMPLES_A_FACE > 0) {
         int cover = random_below(random, 20);
-        exercise.mask = cover < 8;
-        exercise.sunglasses = cover >= 7 && cover < 12;
-        exercise.relit = random_below(random, 4) > 0;
+        example.mask = cover < 8;
+        example.sunglasses = cover >= 7 && cover < 12;
+        example.relit = random_below(random, 4) > 0;
     }
-    struct affine exact = pose_as_affine(exercise.lesson->exact);
-    if (exercise.mask || exercise.sunglasses)
-        exercise.painted = image_convert(&exercise.lesson->photo, 1);
-    if (exercise.mask)
-        paint_cover(&exercise.painted, exact, COVER_MASK, random);
-    if (exercise.sunglasses)
-        paint_cover(&exercise.painted, exact, COVER_SUNGLASSES, random);
+    struct affine exact = pose_as_affine(example.original->exact);
+    if (example.mask || example.sunglasses)
+        example.painted = image_convert(&example.original->photo, 1);
+    if (example.mask)
+        paint_cover(&example.painted, exact, COVER_MASK, random);
+    if (example.sunglasses)
+        paint_cover(&example.painted, exact, COVER_SUNGLASSES, random);
     float move[MOVE_VALUES];
     for (int i = 0; i < MOVE_VALUES; i++)
         move[i] = random_normal(random) * (i < 2 ? centre_jitter : axis_jitter);
-    exercise.pose = pose_moved(exercise.lesson->rough, move);
-    return exercise;
+    example.pose = pose_moved(example.original->rough, move);
+    return example;
 }
 
-static void look(const struct exercise *exercise, struct random *random, float *cells)
+static void look(const struct example *example, struct random *random, float *cells)
 {
     const struct image *photo =
-        exercise->painted.pixels ? &exercise->painted : &exercise->lesson->photo;
-    struct image glimpse = pixel_glimpse(photo, exercise->pose);
-    if (exercise->relit)
+        example->painted.pixels ? &example->painted : &example->original->photo;
+    struct image glimpse = pixel_glimpse(photo, example->pose);
+    if (example->relit)
         relight(&glimpse, random);
     pixel_cells(&glimpse, cells);
     image_free(&glimpse);
@@ -80,14 +80,14 @@ static void fit_gauges(const float *cells, struct matrix wanted, double ridge, s
     matrix_free(&inputs);
 }
 
-static void learn_stage(struct exercise *exercises, int count, struct random *random,
+static void learn_stage(struct example *examples, int count, struct random *random,
                         struct gauge *moves)
 {
     float *cells = allocate((size_t)count * GLIMPSE_VALUES, sizeof *cells);
     struct matrix wanted = matrix_new(count, MOVE_VALUES);
     for (int i = 0; i < count; i++) {
-        look(&exercises[i], random, cells + i * GLIMPSE_VALUES);
-        struct pose from = exercises[i].pose, to = exercises[i].lesson->exact;
+        look(&examples[i], random, cells + i * GLIMPSE_VALUES);
+        struct pose from = examples[i].pose, to = examples[i].original->exact;
         float complex shift = (to.centre - from.centre) / from.axis, turn = to.axis / from.axis - 1;
         double *move = matrix_row(wanted, i);
         move[0] = crealf(shift);
@@ -99,7 +99,7 @@ static void learn_stage(struct exercise *exercises, int count, struct random *ra
     for (int i = 0; i < count; i++) {
         float move[MOVE_VALUES];
         gauges_read(moves, MOVE_VALUES, cells + i * GLIMPSE_VALUES, move);
-        exercises[i].pose = pose_moved(exercises[i].pose, move);
+        examples[i].pose = pose_moved(examples[i].pose, move);
     }
     matrix_free(&wanted);
     free(cells);
@@ -107,12 +107,13 @@ static void learn_stage(struct exercise *exercises, int count, struct random *ra
 
 /* What a cascade may take for an upright face: the surroundings, or a face turned over. It is
  * aligned too, because that makes anything look a little more like a face. */
-static struct exercise false_face(const struct lesson *lesson, const struct pixel_gauges *gauges,
-                                  bool upturned, struct random *random)
+static struct example false_face(const struct training_face *original,
+                                 const struct pixel_gauges *gauges, bool upturned,
+                                 struct random *random)
 {
-    struct pose pose = lesson->exact;
+    struct pose pose = original->exact;
     if (upturned) {
-        pose = lesson->upturned;
+        pose = original->upturned;
     } else if (random_below(random, 3) == 0) {
         pose.axis *= random_below(random, 2) ? I : -I;
     } else {
@@ -120,24 +121,25 @@ static struct exercise false_face(const struct lesson *lesson, const struct pixe
         pose.centre = pose_point(pose, way * random_uniform(random, 1.3F, 2));
         pose.axis *= random_uniform(random, 0.4F, 1);
     }
-    return (struct exercise){.lesson = lesson, .pose = pixel_align(gauges, &lesson->photo, pose)};
+    return (struct example){.original = original,
+                            .pose = pixel_align(gauges, &original->photo, pose)};
 }
 
-static void learn_traits(struct lessons lessons, const struct exercise *exercises, int count,
+static void learn_traits(struct training_set training, const struct example *examples, int count,
                          struct random *random, struct pixel_gauges *gauges)
 {
-    int rows = count + 2 * lessons.count;
+    int rows = count + 2 * training.count;
     float *cells = allocate((size_t)rows * GLIMPSE_VALUES, sizeof *cells);
     struct matrix faces = matrix_new(rows, 1), covers = matrix_new(count, 2);
     for (int i = 0; i < count; i++) {
-        look(&exercises[i], random, cells + i * GLIMPSE_VALUES);
+        look(&examples[i], random, cells + i * GLIMPSE_VALUES);
         faces.values[i] = 1;
-        matrix_row(covers, i)[0] = exercises[i].mask;
-        matrix_row(covers, i)[1] = exercises[i].sunglasses;
+        matrix_row(covers, i)[0] = examples[i].mask;
+        matrix_row(covers, i)[1] = examples[i].sunglasses;
     }
-    for (int i = 0; i < 2 * lessons.count; i++) {
-        struct exercise exercise = false_face(&lessons.items[i / 2], gauges, i % 2, random);
-        look(&exercise, random, cells + (count + i) * GLIMPSE_VALUES);
+    for (int i = 0; i < 2 * training.count; i++) {
+        struct example example = false_face(&training.items[i / 2], gauges, i % 2, random);
+        look(&example, random, cells + (count + i) * GLIMPSE_VALUES);
     }
     fit_gauges(cells, faces, trait_ridge, &gauges->traits[TRAIT_FACE]);
     fit_gauges(cells, covers, trait_ridge, &gauges->traits[TRAIT_MASK]);
@@ -146,40 +148,40 @@ static void learn_traits(struct lessons lessons, const struct exercise *exercise
     free(cells);
 }
 
-static struct box mean_box(struct lessons lessons)
+static struct box mean_box(struct training_set training)
 {
     struct box mean = {0};
-    for (const struct lesson *lesson = lessons.items; lesson < lessons.items + lessons.count;
-         lesson++) {
-        float share = 1 / (cabsf(lesson->exact.axis) * (float)lessons.count);
-        mean.x += share * (lesson->box.x - crealf(lesson->exact.centre));
-        mean.y += share * (lesson->box.y - cimagf(lesson->exact.centre));
-        mean.width += share * lesson->box.width;
-        mean.height += share * lesson->box.height;
+    for (const struct training_face *original = training.items;
+         original < training.items + training.count; original++) {
+        float share = 1 / (cabsf(original->exact.axis) * (float)training.count);
+        mean.x += share * (original->box.x - crealf(original->exact.centre));
+        mean.y += share * (original->box.y - cimagf(original->exact.centre));
+        mean.width += share * original->box.width;
+        mean.height += share * original->box.height;
     }
     return mean;
 }
 
 /* The second round learns the first one's poses, which are steadier than the detector's. */
-void learn_pixel_gauges(struct lessons lessons, struct pixel_gauges *gauges)
+void learn_pixel_gauges(struct training_set training, struct pixel_gauges *gauges)
 {
     struct random random = {0};
-    int count = lessons.count * EXERCISES_A_LESSON;
-    struct exercise *exercises = allocate((size_t)count, sizeof *exercises);
+    int count = training.count * EXAMPLES_A_FACE;
+    struct example *examples = allocate((size_t)count, sizeof *examples);
     for (int round = 0; round < ROUNDS; round++) {
         for (int i = 0; i < count; i++) {
-            image_free(&exercises[i].painted);
-            exercises[i] = exercise_new(lessons, i, &random);
+            image_free(&examples[i].painted);
+            examples[i] = example_new(training, i, &random);
         }
         for (int stage = 0; stage < ALIGN_STAGES; stage++)
-            learn_stage(exercises, count, &random, gauges->moves[stage]);
-        for (struct lesson *lesson = lessons.items; lesson < lessons.items + lessons.count;
-             lesson++)
-            lesson->exact = pixel_align(gauges, &lesson->photo, lesson->rough);
+            learn_stage(examples, count, &random, gauges->moves[stage]);
+        for (struct training_face *original = training.items;
+             original < training.items + training.count; original++)
+            original->exact = pixel_align(gauges, &original->photo, original->rough);
     }
-    learn_traits(lessons, exercises, count, &random, gauges);
-    gauges->box = mean_box(lessons);
+    learn_traits(training, examples, count, &random, gauges);
+    gauges->box = mean_box(training);
     for (int i = 0; i < count; i++)
-        image_free(&exercises[i].painted);
-    free(exercises);
+        image_free(&examples[i].painted);
+    free(examples);
 }

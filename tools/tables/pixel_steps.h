@@ -2,31 +2,31 @@
 #pragma once
 
 #include "common/base/random.h"
-#include "core/pixel_score.h"
+#include "core/tables.h"
 #include "eval/papers/matrix.h"
-#include "tools/tables/workshop.h"
+#include "tools/tables/folders.h"
 #include "vision/face/pixel_pose.h"
 
 /* A grey photo in which both the cascades and the network detector found the same face. */
-struct lesson {
+struct training_face {
     struct image photo;
     struct pose rough, exact; /* the cascades', and at first the network's */
     struct pose upturned;     /* what the cascades find with the photo upside down */
     struct box box;           /* the network's */
 };
 
-struct lessons {
-    struct lesson *items;
+struct training_set {
+    struct training_face *items;
     int count;
 };
 
-/* Also replaces each lesson's exact pose with the one that the gauges give. */
-void learn_pixel_gauges(struct lessons lessons, struct pixel_gauges *gauges);
+/* Also replaces each face's exact pose with the one that the gauges give. */
+void learn_pixel_gauges(struct training_set training, struct pixel_gauges *gauges);
 
-void learn_pixel_whitenings(struct lessons lessons, struct pixel_tables *tables);
+void learn_pixel_whitenings(struct training_set training, struct pixel_tables *tables);
 
 /* Prints the scores that the thresholds come from. */
-void learn_pixel_thresholds(const struct workshop *workshop, const struct pixel_gauges *gauges,
+void learn_pixel_thresholds(const struct folders *folders, const struct pixel_gauges *gauges,
                             struct pixel_tables *tables);
 
 /* Shades a grey crop of a face as by a lamp at a random place, and gives it a camera's faults. */
@@ -34,5 +34,3 @@ void relight(struct image *face, struct random *random);
 
 /* Rounds values to 16 bits, and returns the scale that restores them. */
 float quantise(const double *values, int count, int16_t *rounded);
-
-struct image load_photo(const char *path);

@@ -4,11 +4,12 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "common/base/memory.h"
-#include "core/method.h"
+#include "core/gallery.h"
 #include "core/names.h"
+#include "core/samples.h"
+#include "eval/look_of.h"
 #include "eval/paint.h"
 #include "tools/tables/pixel_steps.h"
 #include "vision/face/pixel_describer.h"
@@ -23,18 +24,18 @@ static const char *const sets[][2] = {
 static const float margins[LEVEL_COUNT] = {0.04F, 0.09F};
 
 struct calibration {
-    const struct pixel_tables *tables;
     void *describer;
     struct list enrolled;
-    void **looks; /* for each person; NULL when no face of theirs was found */
+    struct look *looks;        /* for each person */
+    struct gallery *galleries; /* of those looks; empty when no face was found */
     float best_strangers[COVER_COUNT];
-    size_t trials;
+    size_t comparisons;
 };
 
 static bool see(const struct calibration *calibration, const struct image *photo,
                 struct place *place, struct sighting *sighting)
 {
-    *sighting = (struct sighting){0};
+    *sighting = (struct sighting){.matcher = MATCHER_PIXELS};
     if (!pixel_describer.find(calibration->describer, photo, false, place))
         return false;
     pixel_describer.align(calibration->describer, photo, place);
@@ -43,35 +44,35 @@ static bool see(const struct calibration *calibration, const struct image *photo
     return sighting->sight == SIGHT_USABLE;
 }
 
-/* With none of enrolment's demands, which only makes the strangers' scores higher. */
-static void *enrol(const struct calibration *calibration, size_t person)
+static void enrol(struct calibration *calibration, size_t person)
 {
-    static struct look look;
-    look.sample_count = 0;
+    static struct sighting sightings[CANDIDATES_MAX];
     const struct list *list = &calibration->enrolled;
-    for (size_t i = 0; i < list->count && look.sample_count < pixel_method.samples_max; i++) {
+    size_t count = 0;
+    for (size_t i = 0; i < list->count && count < CANDIDATES_MAX; i++) {
         if (list->photos[i].person_index != person)
             continue;
         struct image photo = load_photo(list->photos[i].path);
         struct place place;
-        struct sighting sighting;
-        if (see(calibration, &photo, &place, &sighting))
-            memcpy(look.samples[look.sample_count++], sighting.values, sizeof sighting.values);
+        count += see(calibration, &photo, &place, &sightings[count]);
         image_free(&photo);
     }
-    return look.sample_count > 0 ? pixel_open(calibration->tables, &look) : NULL;
+    calibration->galleries[person].policy = policy_default(LEVEL_STANDARD);
+    if (look_of_sightings(sightings, count, &calibration->looks[person]) > 0)
+        gallery_add(&calibration->galleries[person], &calibration->looks[person]);
 }
 
 static void try_as_stranger(struct calibration *calibration, const struct sighting *sighting,
                             size_t owner)
 {
-    struct probe probe = {MATCHER_PIXELS, sighting->cover, {0}};
-    pixel_prepare(calibration->tables, sighting->values, probe.values);
+    struct probe probe;
+    probe_from_sighting(&probe, sighting);
     float *best = &calibration->best_strangers[probe.cover];
     for (size_t person = 0; person < calibration->enrolled.people_count; person++) {
-        if (person != owner && calibration->looks[person]) {
-            *best = fmaxf(*best, pixel_method.score(calibration->looks[person], &probe).value);
-            calibration->trials++;
+        struct gallery *gallery = &calibration->galleries[person];
+        if (person != owner && gallery->count > 0) {
+            *best = fmaxf(*best, gallery_best(gallery, &probe).score.value);
+            calibration->comparisons++;
         }
     }
 }
@@ -96,27 +97,28 @@ static void try_probe(struct calibration *calibration, const struct listed_photo
     image_free(&photo);
 }
 
-static void try_set(struct calibration *calibration, const struct workshop *workshop,
+static void try_set(struct calibration *calibration, const struct folders *folders,
                     const char *const *set)
 {
     struct random random = {0};
-    struct list probes = workshop_list(workshop, set[1]);
-    calibration->enrolled = workshop_list(workshop, set[0]);
+    struct list probes = load_list(folders, set[1]);
+    calibration->enrolled = load_list(folders, set[0]);
     size_t people = calibration->enrolled.people_count;
-    calibration->looks = allocate(people, sizeof(void *));
+    calibration->looks = allocate(people, sizeof(struct look));
+    calibration->galleries = allocate(people, sizeof(struct gallery));
     for (size_t person = 0; person < people; person++)
-        calibration->looks[person] = enrol(calibration, person);
+        enrol(calibration, person);
     for (size_t i = 0; i < probes.count; i++)
         try_probe(calibration, &probes.photos[i], &random);
     for (size_t person = 0; person < people; person++)
-        if (calibration->looks[person])
-            pixel_method.close(calibration->looks[person]);
+        gallery_free(&calibration->galleries[person]);
+    free(calibration->galleries);
     free(calibration->looks);
     list_free(&calibration->enrolled);
     list_free(&probes);
 }
 
-void learn_pixel_thresholds(const struct workshop *workshop, const struct pixel_gauges *gauges,
+void learn_pixel_thresholds(const struct folders *folders, const struct pixel_gauges *gauges,
                             struct pixel_tables *tables)
 {
     struct error error;
@@ -125,9 +127,9 @@ void learn_pixel_thresholds(const struct workshop *workshop, const struct pixel_
         errx(EXIT_FAILURE, "%s", error.text);
     float best[COVER_COUNT] = {0};
     for (size_t i = 0; i < COUNT_OF(sets); i++) {
-        struct calibration calibration = {.tables = tables, .describer = describer};
-        try_set(&calibration, workshop, sets[i]);
-        printf("%-18s best of %6zu strangers:", sets[i][1], calibration.trials);
+        struct calibration calibration = {.describer = describer};
+        try_set(&calibration, folders, sets[i]);
+        printf("%-18s best of %6zu strangers:", sets[i][1], calibration.comparisons);
         for (enum cover cover = 0; cover < COVER_COUNT; cover++) {
             printf("  %s %.3f", cover_names[cover], calibration.best_strangers[cover]);
             best[cover] = fmaxf(best[cover], calibration.best_strangers[cover]);

@@ -11,10 +11,11 @@ enum { PLAIN, RELIT, CHANGE, KINDS };
 
 static const double ridge_share = 0.001; /* of the mean moment */
 
-static void add_lesson(const struct lesson *lesson, struct random *random, struct matrix *moments)
+static void add_face(const struct training_face *original, struct random *random,
+                     struct matrix *moments)
 {
     float values[KINDS][SIGHTING_VALUES];
-    struct image face = pixel_face(&lesson->photo, lesson->exact);
+    struct image face = pixel_face(&original->photo, original->exact);
     pixel_values(&face, values[PLAIN]);
     relight(&face, random);
     pixel_values(&face, values[RELIT]);
@@ -50,17 +51,17 @@ static void whiten(struct matrix moments, int count, struct pixel_whitening *whi
     matrix_free(&inverse);
 }
 
-void learn_pixel_whitenings(struct lessons lessons, struct pixel_tables *tables)
+void learn_pixel_whitenings(struct training_set training, struct pixel_tables *tables)
 {
     struct random random = {0};
     struct matrix moments[PIXEL_MODULE_PAIRS];
     for (int pair = 0; pair < PIXEL_MODULE_PAIRS; pair++)
         moments[pair] = matrix_new(PIXEL_EDGE_VALUES, PIXEL_EDGE_VALUES);
-    for (int i = 0; i < lessons.count; i++)
-        add_lesson(&lessons.items[i], &random, moments);
+    for (int i = 0; i < training.count; i++)
+        add_face(&training.items[i], &random, moments);
     for (int pair = 0; pair < PIXEL_MODULE_PAIRS; pair++) {
         /* A plain module's square is about a quarter of the sum of its three kinds'. */
-        whiten(moments[pair], 2 * 4 * lessons.count, &tables->whitenings[pair]);
+        whiten(moments[pair], 2 * 4 * training.count, &tables->whitenings[pair]);
         matrix_free(&moments[pair]);
     }
 }

@@ -2,17 +2,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/base/embed.h"
 #include "common/base/memory.h"
+#include "vision/face/alignment.h"
 #include "vision/face/average.h"
 #include "vision/face/describer.h"
 #include "vision/face/detector.h"
+#include "vision/face/masked_views.h"
 #include "vision/face/quality.h"
 #include "vision/face/recogniser.h"
-
-EMBED(struct cover_tables, cover_tables, "tables/cover.tables");
-
-enum { SECOND_PASS_MARGIN = 24, SECOND_PASS_SIDE = ALIGNED_SIDE + 2 * SECOND_PASS_MARGIN };
 
 static const float sample_strength_min = 6, masked_sample_strength_min = 4.5F;
 static const float support_a_strength = 0.03F;
@@ -69,19 +66,10 @@ static bool find(void *state, const struct image *frame, bool still, struct plac
     return true;
 }
 
-/* The landmarks are better on a face that is upright and of the size that the detector likes. */
 static void align(void *state, const struct image *frame, struct place *place)
 {
-    struct affine wide = pose_widen(place->pose, SECOND_PASS_MARGIN);
-    struct image crop = crop_square(frame, SECOND_PASS_SIDE, wide, DETECTOR_GREY);
-    struct detection found;
-    if (detect_in_crop(((struct networks *)state)->detector, &crop, &found)) {
-        for (int i = 0; i < LANDMARK_COUNT; i++)
-            found.landmarks[i] = pose_apply(wide, found.landmarks[i]);
-        place->pose = pose_from_landmarks(found.landmarks);
-    }
-    place->confidence = (place->confidence + found.score) / 2;
-    image_free(&crop);
+    float score = alignment_refine(((struct networks *)state)->detector, frame, &place->pose);
+    place->confidence = (place->confidence + score) / 2;
 }
 
 static enum flaw flaw_of(const struct image *aligned, const struct place *place,
@@ -102,19 +90,26 @@ static struct image aligned_face(const struct image *frame, struct affine pose)
 }
 
 /* Fills in sight, cover and values. A sample's values are those of both its mirror images. */
-static struct reading recognise(struct networks *networks, const struct image *aligned, float gain,
-                                bool sample, struct sighting *sighting)
+static struct reading recognise(struct networks *networks, const struct image *frame,
+                                struct affine pose, float gain, bool sample,
+                                struct sighting *sighting)
 {
-    struct image bright = image_amplify(aligned, gain);
+    struct image aligned = aligned_face(frame, pose), face = image_amplify(&aligned, gain);
+    image_free(&aligned);
     struct features features;
     struct reading reading = {0};
-    if (recogniser_run(networks->recogniser, &bright, &features)) {
-        reading = recogniser_read(&cover_tables, &features);
-        if (sample)
-            recogniser_add_mirror(networks->recogniser, &bright, &features);
+    if (recogniser_run(networks->recogniser, &face, &features)) {
+        reading = recogniser_read(&features);
+        if (reading.cover == COVER_MASK || reading.sight == SIGHT_HIDDEN) {
+            masked_views_add(networks->detector, networks->recogniser, frame, pose, gain,
+                             &features);
+            reading = recogniser_read(&features);
+        } else if (sample) {
+            recogniser_add_mirror(networks->recogniser, &face, &features);
+        }
         memcpy(sighting->values, features.modules, sizeof features.modules);
     }
-    image_free(&bright);
+    image_free(&face);
     sighting->cover = reading.cover;
     sighting->sight = reading.sight;
     networks->strength = reading.strength;
@@ -127,9 +122,8 @@ static void recognise_average(struct networks *networks, float gain, struct sigh
     struct image mean = average_take(&networks->average, gain);
     struct place place = {.pose = {1, 0, AVERAGE_MARGIN, 0, 1, AVERAGE_MARGIN}};
     align(networks, &mean, &place);
-    struct image aligned = aligned_face(&mean, place.pose);
-    networks->average_strength = recognise(networks, &aligned, 1, false, sighting).strength;
-    image_free(&aligned);
+    networks->average_strength =
+        recognise(networks, &mean, place.pose, 1, false, sighting).strength;
     image_free(&mean);
 }
 
@@ -144,13 +138,14 @@ static void describe(void *state, const struct image *frame, const struct place 
         sighting->sight = SIGHT_DARK;
         networks->strength = 0;
     } else if (enrolling || !place->track || !quality_is_noisy(light)) {
-        struct reading reading = recognise(networks, &aligned, gain, enrolling, sighting);
+        struct reading reading = recognise(networks, frame, place->pose, gain, enrolling, sighting);
         sighting->flaw = enrolling ? flaw_of(&aligned, place, reading) : FLAW_NONE;
     } else {
         /* A track's first frame is also read alone, only to tell which way up it is. */
         if (networks->average.track != place->track)
             networks->average_strength =
-                recognise(networks, &aligned, gain, false, &(struct sighting){0}).strength;
+                recognise(networks, frame, place->pose, gain, false, &(struct sighting){0})
+                    .strength;
         sighting->sight = SIGHT_FOLLOWED;
         if (average_add(&networks->average, frame, place->pose, place->track, light.noise))
             recognise_average(networks, gain, sighting);

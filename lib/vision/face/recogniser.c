@@ -10,6 +10,9 @@ enum { OUTPUT_MAP, OUTPUT_MODULES, MAP_SIDE = NETWORK_MODULES };
 /* Black, flat and noise frames stay under this. */
 static const float strength_min = 4;
 
+/* In logits. A doubtful face is scored, since it must still match, rather than turned away. */
+static const float hidden_margin = 1.2F;
+
 static int size_of(struct tensor tensor)
 {
     return tensor.height * tensor.width * tensor.channels;
@@ -47,23 +50,26 @@ void recogniser_add_mirror(struct net *recogniser, const struct image *aligned,
     image_free(&mirrored);
 }
 
-struct reading recogniser_read(const struct cover_tables *tables, const struct features *features)
+static float strength_of(const struct features *features)
 {
-    struct reading reading = {0};
-    float logits[GUISE_COUNT];
-    for (int guise = 0; guise < GUISE_COUNT; guise++)
-        logits[guise] = tables->biases[guise] +
-                        vector_dot(tables->weights[guise], features->bands, BAND_VALUES);
+    float centred[NETWORK_MODULE_SIZE] = {0};
+    vector_add(centred, -1, cover_tables->mean, NETWORK_MODULE_SIZE);
+    for (int row = 0; row < NETWORK_MODULES; row++)
+        vector_add(centred, 1, features->modules[row], NETWORK_MODULE_SIZE);
+    return vector_norm(centred, NETWORK_MODULE_SIZE);
+}
+
+struct reading recogniser_read(const struct features *features)
+{
+    struct reading reading = {.strength = strength_of(features)};
+    float logits[CLASS_COUNT];
+    for (int label = 0; label < CLASS_COUNT; label++)
+        logits[label] = cover_tables->biases[label] +
+                        vector_dot(cover_tables->weights[label], features->bands, BAND_VALUES);
     for (enum cover cover = 0; cover < COVER_COUNT; cover++)
         if (logits[cover] > logits[reading.cover])
             reading.cover = cover;
-    bool hidden = logits[GUISE_HIDDEN] > logits[reading.cover];
-
-    float centred[NETWORK_MODULE_SIZE] = {0};
-    vector_add(centred, -1, tables->mean, NETWORK_MODULE_SIZE);
-    for (int row = 0; row < NETWORK_MODULES; row++)
-        vector_add(centred, 1, features->modules[row], NETWORK_MODULE_SIZE);
-    reading.strength = vector_norm(centred, NETWORK_MODULE_SIZE);
+    bool hidden = logits[CLASS_HIDDEN] > logits[reading.cover] + hidden_margin;
     reading.sight = hidden                             ? SIGHT_HIDDEN
                     : reading.strength >= strength_min ? SIGHT_USABLE
                                                        : SIGHT_NO_FACE;

@@ -13,14 +13,17 @@ struct features {
     float bands[BAND_VALUES]; /* each row of the last map, averaged over its inner columns */
 };
 
-/* What a face can wear: one of the covers, or a mask and sunglasses together. */
-enum { GUISE_HIDDEN = COVER_COUNT, GUISE_COUNT };
+/* The cover classifier's classes are the covers, and then a mask and sunglasses together. */
+enum { CLASS_HIDDEN = COVER_COUNT, CLASS_COUNT };
 
 /* tables/cover.tables */
 struct cover_tables {
-    float weights[GUISE_COUNT][BAND_VALUES], biases[GUISE_COUNT];
+    float weights[CLASS_COUNT][BAND_VALUES], biases[CLASS_COUNT];
     float mean[NETWORK_MODULE_SIZE]; /* of the summed modules */
 };
+
+/* cover_tables.c defines it, except in the program that learns the tables. */
+extern const struct cover_tables *const cover_tables;
 
 struct reading {
     enum cover cover;
@@ -36,4 +39,4 @@ bool recogniser_run(struct net *recogniser, const struct image *aligned, struct 
 void recogniser_add_mirror(struct net *recogniser, const struct image *aligned,
                            struct features *features);
 
-struct reading recogniser_read(const struct cover_tables *tables, const struct features *features);
+struct reading recogniser_read(const struct features *features);

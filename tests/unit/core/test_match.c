@@ -4,7 +4,7 @@
 
 #include "common/base/memory.h"
 #include "common/base/random.h"
-#include "core/match.h"
+#include "core/gallery.h"
 #include "core/samples.h"
 #include "tests/support/testing.h"
 
@@ -91,7 +91,9 @@ static void any_finite_values_give_a_finite_score_and_no_match(void **state)
 static void thresholds_rise_from_the_floor_to_strict(void **state)
 {
     (void)state;
+    static const float released_floors[COVER_COUNT] = {0.38F, 0.44F, 0.35F};
     for (enum cover cover = 0; cover < COVER_COUNT; cover++) {
+        assert_true(match_floor(cover) <= released_floors[cover]);
         float standard = match_threshold(MATCHER_NETWORK, LEVEL_STANDARD, cover);
         assert_true(0 < match_floor(cover) && match_floor(cover) < standard);
         assert_true(standard < match_threshold(MATCHER_NETWORK, LEVEL_STRICT, cover));
@@ -133,6 +135,50 @@ static struct sighting masked_photo_of(uint64_t person)
     return sighting;
 }
 
+static struct comparison compare_with_look(struct sighting sighting, float configured)
+{
+    struct probe probe;
+    struct gallery gallery = {.policy = policy_default(LEVEL_STANDARD)};
+    gallery.policy.covers[sighting.cover].threshold = configured;
+    gallery_add(&gallery, &look);
+    probe_from_sighting(&probe, &sighting);
+    struct comparison comparison = gallery_best(&gallery, &probe);
+    gallery_free(&gallery);
+    return comparison;
+}
+
+static void masked_samples_raise_the_score_and_the_threshold_of_masks_alone(void **state)
+{
+    (void)state;
+    enrol(1);
+    struct sighting masked = masked_photo_of(1), bare = photo_of(1, 0.5F);
+    for (int configured = 0; configured < 2; configured++) {
+        float threshold = configured ? 0.6F : 0;
+        look.masked_count = 0;
+        struct comparison masked_before = compare_with_look(masked, threshold);
+        struct comparison bare_before = compare_with_look(bare, threshold);
+        samples_keep_masked(&masked, 1, &look);
+        struct comparison masked_after = compare_with_look(masked, threshold);
+        struct comparison bare_after = compare_with_look(bare, threshold);
+        assert_true(masked_after.score.value > masked_before.score.value);
+        assert_true(masked_after.threshold > masked_before.threshold);
+        assert_true(bare_after.score.value == bare_before.score.value);
+        assert_true(bare_after.threshold == bare_before.threshold);
+    }
+    look.masked_count = 0;
+}
+
+static void a_useless_masked_sample_lowers_no_score(void **state)
+{
+    (void)state;
+    enrol(1);
+    struct sighting owner = masked_photo_of(1), useless = masked_photo_of(2);
+    float before = score_of(owner, COVER_MASK);
+    samples_keep_masked(&useless, 1, &look);
+    assert_true(score_of(owner, COVER_MASK) == before);
+    look.masked_count = 0;
+}
+
 static void masked_samples_vouch_for_nobody(void **state)
 {
     (void)state;
@@ -158,6 +204,8 @@ int main(void)
         cmocka_unit_test(thresholds_rise_from_the_floor_to_strict),
         cmocka_unit_test(the_smaller_group_is_the_strangers_in_any_proportion),
         cmocka_unit_test(the_most_varied_candidates_are_kept),
+        cmocka_unit_test(masked_samples_raise_the_score_and_the_threshold_of_masks_alone),
+        cmocka_unit_test(a_useless_masked_sample_lowers_no_score),
         cmocka_unit_test(masked_samples_vouch_for_nobody),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -47,6 +47,10 @@ the_network_stands_beside_them() {
     exits 0 identify --cropped --method lrc,network --enrol "$scratch/enrol" --probe "$scratch/probes"
     reaches network 95
     says lrc
+    echo "networks = \"$scratch\";" >"$scratch/wmlrc.conf"
+    exits 2 "$WMLRC_BUILD/wmlrc" --config "$scratch/wmlrc.conf" eval identify --cropped \
+        --method network --enrol "$scratch/enrol" --probe "$scratch/probes"
+    says "$scratch/detector.weights"
 }
 
 scores_json_and_picture_tell_of_the_same_run() {

@@ -65,6 +65,45 @@ a_person_without_a_usable_photo_admits_nobody() {
     says 'accepts      0 of 8'
 }
 
+# mfr2 PERSON NUMBER...: lines of a list.
+mfr2() {
+    local number
+    for number in "${@:2}"; do printf '%s\t%s\n' "$1" "$WMLRC_FACES/mfr2/$1/$1_000$number.png"; done
+}
+
+masked_photos_to_enrol_become_masked_samples() {
+    begin
+    mfr2 AhmadAli 4 >probe.tsv
+    mfr2 AhmadAli 2 5 >enrol.tsv
+    exits 0 verify_lists --scores without.tsv
+    never_says 'masked'
+    mfr2 AhmadAli 1 >>enrol.tsv
+    exits 0 verify_lists --scores with.tsv
+    says 'looks with masked samples: 1'
+    says ', or 0.'
+    never_says 'would refuse'
+    paste without.tsv with.tsv | awk 'NR == 2 { exit !($11 > $5) }' || fail 'the score did not rise'
+    mfr2 BrianKemp 2 | sed 's/^BrianKemp/AhmadAli/' >>enrol.tsv
+    exits 0 verify_lists
+    says 'would refuse them: 1'
+}
+
+clear_glasses_or_shadowed_eyes_with_a_mask_are_a_mask() {
+    begin
+    { mfr2 ArifAlvi 2 && mfr2 BrianKemp 4; } >probe.tsv
+    exits 0 verify_lists
+    says 'mask: 2 probes'
+}
+
+one_processor_gives_the_same_output_as_all() {
+    begin
+    verify_lists --paint mask --scores all.tsv >all.txt
+    taskset -cp "$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" $BASHPID
+    verify_lists --paint mask --scores one.tsv >one.txt
+    cmp all.tsv one.tsv
+    cmp all.txt one.txt
+}
+
 a_name_that_is_not_enrolled_is_shown_with_what_cannot_be_seen() {
     begin
     printf 'a b\tgt/s01/01.jpg\n' >space.tsv
@@ -99,4 +138,6 @@ a_mistake_is_named_and_loses_nothing() {
 
 tell the_rates_the_scores_and_the_picture_agree the_settings_are_obeyed \
     a_person_without_a_usable_photo_admits_nobody a_mistake_is_named_and_loses_nothing \
-    a_name_that_is_not_enrolled_is_shown_with_what_cannot_be_seen
+    a_name_that_is_not_enrolled_is_shown_with_what_cannot_be_seen \
+    masked_photos_to_enrol_become_masked_samples \
+    clear_glasses_or_shadowed_eyes_with_a_mask_are_a_mask one_processor_gives_the_same_output_as_all

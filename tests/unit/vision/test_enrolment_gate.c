@@ -1,10 +1,10 @@
 /* What enrolment lets through, and what the photo check does to honest photos, on real faces. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/base/memory.h"
-#include "core/match.h"
-#include "core/policy.h"
-#include "core/samples.h"
+#include "core/enrol.h"
+#include "core/gallery.h"
 #include "eval/list.h"
 #include "eval/paint.h"
 #include "eval/proportion.h"
@@ -43,7 +43,9 @@ static struct album *album_of(const char *name, struct face_options options, siz
         struct sighting sighting = see(&photo, options);
         image_free(&photo);
         album->listed++;
-        if (sighting.sight == SIGHT_USABLE && sighting.flaw == FLAW_NONE) {
+        bool masked = strstr(name, "mask");
+        if (options.enrolling ? !enrolment_objection(&sighting, masked)
+                              : sighting.sight == SIGHT_USABLE) {
             album->of[person][album->counts[person]++] = sighting;
             album->kept++;
         }
@@ -69,7 +71,7 @@ static void honest_folders_pass(void **state)
     assert_true(100 * album->kept >= 98 * album->listed);
     for (size_t person = 0; person < album->people; person++) {
         bool stranger[PHOTOS_MAX];
-        assert_in_range(album->counts[person], LOOK_SAMPLES_MIN, PHOTOS_MAX);
+        assert_in_range(album->counts[person], 3, PHOTOS_MAX);
         assert_int_equal(samples_find_strangers(album->of[person], album->counts[person], stranger),
                          0);
     }
@@ -94,29 +96,29 @@ static void any_two_people_are_told_apart_in_any_proportion(void **state)
         }
 }
 
-/* Tries every probe against every look that has enough samples. */
-static void try_all(const struct album *samples, const struct album *probes, bool photo_check,
-                    struct proportion *owners, struct proportion *strangers)
+/* Tries every probe against each person's look of at most `size` samples. */
+static void try_all(const struct album *samples, const struct album *probes, size_t size,
+                    bool photo_check, struct proportion *owners, struct proportion *strangers)
 {
     static struct look look;
     for (size_t owner = 0; owner < samples->people; owner++) {
         if (samples->counts[owner] < LOOK_SAMPLES_MIN)
             continue;
-        samples_keep(samples->of[owner], samples->counts[owner], &look);
-        struct scorer *scorer = scorer_new(&look);
+        samples_keep(samples->of[owner],
+                     samples->counts[owner] < size ? samples->counts[owner] : size, &look);
+        struct gallery gallery = {.policy = policy_default(LEVEL_STANDARD)};
+        gallery_add(&gallery, &look);
         for (size_t person = 0; person < probes->people; person++)
             for (size_t i = 0; i < probes->counts[person]; i++) {
                 struct probe probe;
                 probe_from_sighting(&probe, &probes->of[person][i]);
                 struct proportion *accepted = person == owner ? owners : strangers;
                 accepted->trials++;
-                accepted->hits +=
-                    scorer_score(scorer, &probe).value >
-                        match_threshold(MATCHER_NETWORK, LEVEL_STANDARD, probe.cover) &&
-                    (!photo_check ||
-                     probes->of[person][i].photo >= policy_photo_threshold(&(struct policy){0}));
+                accepted->hits += gallery_best(&gallery, &probe).matches &&
+                                  (!photo_check || probes->of[person][i].photo >=
+                                                       policy_photo_threshold(&(struct policy){0}));
             }
-        scorer_free(scorer);
+        gallery_free(&gallery);
     }
 }
 
@@ -127,7 +129,7 @@ static void the_photo_check_lets_live_faces_in(void **state)
     struct face_options options = {.photo = true};
     struct album *probes = album_of("gt/probe-bare", options, PHOTOS_MAX, NULL);
     struct proportion owners = {0}, strangers = {0};
-    try_all(samples, probes, true, &owners, &strangers);
+    try_all(samples, probes, PHOTOS_MAX, true, &owners, &strangers);
     print_message("%zu of %zu photos log in\n", owners.hits, probes->listed);
     assert_true(100 * owners.hits >= 98 * probes->listed);
     free(probes);
@@ -143,19 +145,46 @@ static void looks_that_barely_pass_still_refuse_strangers_as_poor(void **state)
     size_t trials = 0;
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
         struct face_options enrolling = {.enrolling = true}, probing = {0};
-        struct album *samples = album_of("faces94/enrol", enrolling, LOOK_SAMPLES_MIN, &faults[i]);
+        struct album *samples = album_of("faces94/enrol", enrolling, 3, &faults[i]);
         struct album *probes = album_of("faces94/probe-bare", probing, 1, &faults[i]);
         struct proportion owners = {0}, strangers = {0};
-        try_all(samples, probes, false, &owners, &strangers);
+        try_all(samples, probes, 1, false, &owners, &strangers);
+        try_all(samples, probes, 3, false, &owners, &strangers);
         print_message("fault %zu: %zu of %zu samples pass, then %zu of %zu strangers\n", i,
                       samples->kept, samples->listed, strangers.hits, strangers.trials);
         assert_true(samples->kept < samples->listed);
         trials += strangers.trials;
-        assert_true(proportion_value(strangers) <= 1e-4);
+        assert_int_equal(strangers.hits, 0);
         free(samples);
         free(probes);
     }
     assert_true(trials >= 3000);
+}
+
+static void real_masks_are_taken_as_samples_from_the_owner_alone(void **state)
+{
+    (void)state;
+    static struct look look;
+    struct face_options enrolling = {.enrolling = true};
+    struct album *bare = album_of("mfr2/enrol", enrolling, PHOTOS_MAX, NULL);
+    struct album *masked = album_of("mfr2/probe-mask", enrolling, PHOTOS_MAX, NULL);
+    struct proportion owners = {0}, strangers = {0};
+    for (size_t owner = 0; owner < bare->people; owner++) {
+        samples_keep(bare->of[owner], bare->counts[owner], &look);
+        for (size_t person = 0; look.sample_count > 0 && person < masked->people; person++)
+            for (size_t i = 0; i < masked->counts[person]; i++) {
+                struct proportion *taken = person == owner ? &owners : &strangers;
+                taken->trials++;
+                taken->hits += samples_is_own_masked(&look, &masked->of[person][i]);
+            }
+    }
+    print_message("%zu of %zu are good, then %zu of %zu owners' are taken, and %zu of %zu others\n",
+                  masked->kept, masked->listed, owners.hits, owners.trials, strangers.hits,
+                  strangers.trials);
+    assert_true(owners.trials >= 50 && proportion_value(owners) >= 0.85);
+    assert_true(proportion_value(strangers) <= 0.005);
+    free(bare);
+    free(masked);
 }
 
 static int clean_up(void **state)
@@ -171,6 +200,7 @@ int main(void)
         cmocka_unit_test(any_two_people_are_told_apart_in_any_proportion),
         cmocka_unit_test(the_photo_check_lets_live_faces_in),
         cmocka_unit_test(looks_that_barely_pass_still_refuse_strangers_as_poor),
+        cmocka_unit_test(real_masks_are_taken_as_samples_from_the_owner_alone),
     };
     return cmocka_run_group_tests(tests, NULL, clean_up);
 }

@@ -7,11 +7,14 @@
 
 static const float unmoved = 0.03F; /* eye distances: too little travel to be worth measuring */
 
-/* A mask need not move as the face does, so it counts for little. It may begin at either height. */
-static const float mask_weight = 0.03F, mask_tops[] = {0.2F, 0.4F};
-
-/* With so few patches, and two tries, paper scores more by chance; the more so if many are lost. */
-static const float mask_discount = 0.9F;
+/* A mask need not move as the face does, so below its top the patches count for little. It may
+ * begin at either of two heights; or it fits closely, and shows the nose's depth in a side turn.
+ * Paper scores more by chance in several tries, and with lost patches, so each try is discounted.
+ */
+static const float mask_weight = 0.03F;
+static const struct {
+    float top, discount;
+} mask_tries[] = {{0.2F, 0.9F}, {0.4F, 0.9F}, {INFINITY, 0.6F}};
 
 /* Eyes behind holes in a print lie deeper than the paper, as real ones do, so the rest of the face
  * must show this share of the turn by itself. Above a mask too little else is left to ask that. */
@@ -20,16 +23,16 @@ static const float share_without_eyes = 0.3F;
 static float masked_score(const struct key_frame *key)
 {
     float best = 0;
-    for (size_t top = 0; top < COUNT_OF(mask_tops); top++) {
+    for (size_t try = 0; try < COUNT_OF(mask_tries); try++) {
         struct flow flow = key_frame_flow(key);
         for (int i = 0; i < GRID_POINTS; i++)
-            if (grid_point(i).y > mask_tops[top]) {
+            if (grid_point(i).y > mask_tries[try].top) {
                 flow.weight[i].x *= mask_weight;
                 flow.weight[i].y *= mask_weight;
             }
-        best = fmaxf(best, parallax_measure(&flow).score);
+        best = fmaxf(best, mask_tries[try].discount * parallax_measure(&flow).score);
     }
-    return mask_discount * key->now.found * best;
+    return key->now.found * best;
 }
 
 static float unmasked_score(const struct key_frame *key)

@@ -6,6 +6,8 @@
 #include "core/names.h"
 #include "tools/tables/strangers.h"
 
+enum { SCORES_ENOUGH = 10 };
+
 /* Rates of false accepts. Thresholds are extrapolated from the first, because a set's very highest
  * scores are a few pairs of people, some of them one person under two names. */
 static const double tail_starts_at = 1e-3, attempts_compared_at = 5e-3;
@@ -15,7 +17,7 @@ static const float strictness = 10;
 static const struct {
     double rate, caution;
 } promises[COVER_COUNT] = {
-    [COVER_BARE] = {1e-5, 1}, [COVER_MASK] = {1e-4, 2}, [COVER_SUNGLASSES] = {1e-4, 2}};
+    [COVER_BARE] = {1e-5, 1}, [COVER_MASK] = {1e-4, 1.5}, [COVER_SUNGLASSES] = {1e-4, 2}};
 
 /* How many times likelier a stranger is to pass a whole attempt than one frame. There are too few
  * people to see that at the real threshold, so it is measured at a lower one. */
@@ -34,13 +36,23 @@ static double attempt_factor(const struct strangers *strangers)
     return passed / (double)attempts.count / attempts_compared_at;
 }
 
-/* The threshold that a set needs for this rate, with its hardest probes and size of look. */
-static float needed_by(struct strangers *strangers, int set, double rate)
+/* The score that `tail_starts_at` of them exceed. Where that would rest on too few, it is
+ * extrapolated from a higher rate. */
+static float tail_start_of(struct scores *scores, float tail)
+{
+    if (scores->count <= SCORES_ENOUGH)
+        return 0;
+    double rate = fmax(tail_starts_at, SCORES_ENOUGH / (double)scores->count);
+    return scores_at_rate(scores, rate) + tail * (float)log(rate / tail_starts_at);
+}
+
+/* The highest of those in a set, over its kinds of probe and sizes of look. */
+static float needed_by(struct strangers *strangers, int set, float tail)
 {
     float needed = 0;
     for (int kind = 0; kind < PROBE_KINDS; kind++)
         for (int size = 0; size < LOOK_SIZES; size++)
-            needed = fmaxf(needed, scores_at_rate(&strangers->of[set][kind][size].frames, rate));
+            needed = fmaxf(needed, tail_start_of(&strangers->of[set][kind][size].frames, tail));
     return needed;
 }
 
@@ -75,7 +87,7 @@ static float calibrate(const struct folders *folders, struct network_tables *tab
     printf("| %s%s |", cover_names[condition.cover],
            condition.masked_samples ? ", masked samples" : "");
     for (int set = 0; set < SET_COUNT; set++) {
-        float needed = needed_by(&strangers, set, tail_starts_at);
+        float needed = needed_by(&strangers, set, tail);
         printf(needed > 0 ? " %.3f |" : " |", needed);
         highest = fmaxf(highest, needed);
         if (condition.cover == COVER_MASK && !condition.masked_samples)

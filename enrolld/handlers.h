@@ -8,12 +8,12 @@
 enum outcome handle_check(struct job *job, struct error *error);
 enum outcome handle_attempt(struct job *job, struct error *error);
 
-/* pause.c */
+/* admin/pause.c */
 enum outcome handle_pause(struct job *job, struct error *error);
 enum outcome handle_resume(struct job *job, struct error *error);
 enum outcome handle_unlock(struct job *job, struct error *error);
 
-/* Each in the file of its name. */
+/* Each in the file of its name in admin/. */
 enum outcome handle_enrol(struct job *job, struct error *error);
 enum outcome handle_export(struct job *job, struct error *error);
 enum outcome handle_import(struct job *job, struct error *error);

@@ -1,7 +1,7 @@
 /* Looks that match another account's, so that each person could log in as the other. */
 #pragma once
 
-#include "enrolld/index.h"
+#include "enrolld/admin/index.h"
 #include "enrolld/job.h"
 
 /* Refuses such a look for the job's account, unless the request forces it. */

@@ -6,7 +6,7 @@
 
 #include "common/base/memory.h"
 #include "core/archive.h"
-#include "enrolld/binding.h"
+#include "enrolld/admin/binding.h"
 #include "enrolld/handlers.h"
 #include "enrolld/log.h"
 #include "enrolld/owner.h"

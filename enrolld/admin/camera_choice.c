@@ -1,4 +1,4 @@
-#include "enrolld/camera_choice.h"
+#include "enrolld/admin/camera_choice.h"
 
 #include <stdlib.h>
 #include <string.h>

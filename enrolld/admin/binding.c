@@ -1,4 +1,4 @@
-#include "enrolld/binding.h"
+#include "enrolld/admin/binding.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "common/base/memory.h"
-#include "enrolld/binding.h"
+#include "enrolld/admin/binding.h"
 #include "enrolld/handlers.h"
 #include "enrolld/log.h"
 #include "enrolld/store.h"

@@ -1,4 +1,4 @@
-#include "enrolld/lookalike.h"
+#include "enrolld/admin/lookalike.h"
 
 #include <stdlib.h>
 

@@ -7,12 +7,12 @@
 
 #include "common/base/deadline.h"
 #include "common/base/memory.h"
-#include "enrolld/camera_choice.h"
+#include "enrolld/admin/camera_choice.h"
+#include "enrolld/admin/lookalike.h"
+#include "enrolld/admin/sampling.h"
 #include "enrolld/handlers.h"
-#include "enrolld/lookalike.h"
 #include "enrolld/owner.h"
 #include "enrolld/recognition.h"
-#include "enrolld/sampling.h"
 #include "enrolld/store.h"
 
 enum { PRACTICE_SECONDS = 8 };

@@ -5,8 +5,8 @@
 
 #include "common/base/memory.h"
 #include "common/weights/files.h"
+#include "enrolld/admin/lookalike.h"
 #include "enrolld/handlers.h"
-#include "enrolld/lookalike.h"
 #include "enrolld/owner.h"
 #include "enrolld/readiness.h"
 #include "enrolld/source.h"

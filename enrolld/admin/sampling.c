@@ -1,4 +1,4 @@
-#include "enrolld/sampling.h"
+#include "enrolld/admin/sampling.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  * bound across spectra: a face in infrared is not the same face in colour. */
 #pragma once
 
-#include "enrolld/camera_choice.h"
+#include "enrolld/admin/camera_choice.h"
 
 /* Zero it. The cameras are tried when the first look needs one. */
 struct binder {

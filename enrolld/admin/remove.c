@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "common/base/memory.h"
+#include "enrolld/admin/index.h"
 #include "enrolld/handlers.h"
-#include "enrolld/index.h"
 #include "enrolld/tally.h"
 
 /* An account that was deleted or renamed is known only by the name in its model. */

@@ -1,4 +1,4 @@
-#include "enrolld/index.h"
+#include "enrolld/admin/index.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -11,8 +11,8 @@
 enum { DIM_LEVEL = 20, NOISE_VALUES = 1 << 20 };
 
 const char *const lighting_names[LIGHT_COUNT] = {
-    "as it is", "dim",   "screen-lit", "blurred", "warm",   "amber",
-    "cool",     "green", "magenta",    "glaring", "veiled", "warm face",
+    "as it is", "dim",  "screen-lit", "blurred", "warm face", "warm",
+    "amber",    "cool", "green",      "magenta", "glaring",   "veiled",
 };
 
 static const struct {

@@ -7,17 +7,17 @@
 
 enum lighting {
     LIGHT_AS_IT_IS,
-    LIGHT_DIM,     /* a mean level of 20, with photon noise */
-    LIGHT_SCREEN,  /* blue, noisy, and falling off around the face */
-    LIGHT_BLURRED, /* by a 45th of the face's width */
-    LIGHT_WARM,    /* from here on, tints */
+    LIGHT_DIM,       /* a mean level of 20, with photon noise */
+    LIGHT_SCREEN,    /* blue, noisy, and falling off around the face */
+    LIGHT_BLURRED,   /* by a 45th of the face's width */
+    LIGHT_WARM_FACE, /* the surroundings keep their colour */
+    LIGHT_WARM,      /* from here on, tints of the whole frame */
     LIGHT_AMBER,
     LIGHT_COOL,
     LIGHT_GREEN,
     LIGHT_MAGENTA,
-    LIGHT_GLARING,   /* warm, and with much of the red clipped */
-    LIGHT_VEILED,    /* blended with orange */
-    LIGHT_WARM_FACE, /* the surroundings keep their colour */
+    LIGHT_GLARING, /* warm, and with much of the red clipped */
+    LIGHT_VEILED,  /* blended with orange */
     LIGHT_COUNT
 };
 

@@ -64,6 +64,26 @@ static bool is_clipped(const uint8_t *rgb)
     return rgb[RED] >= CLIPPED_LEVEL || rgb[GREEN] >= CLIPPED_LEVEL || rgb[BLUE] >= CLIPPED_LEVEL;
 }
 
+/* Takes out the colour of the darkest hundredth: a tint that was added, which no gain undoes. */
+static void balance_black(struct image *crop)
+{
+    int blacks[CHANNELS] = {0}, darkest = UINT8_MAX;
+    for (int c = 0; c < CHANNELS; c++) {
+        int counts[UINT8_MAX + 1] = {0};
+        for (int i = 0; i < AREA; i++)
+            counts[crop->pixels[CHANNELS * i + c]]++;
+        for (int darker = counts[0]; darker < AREA / 100;)
+            darker += counts[++blacks[c]];
+        darkest = blacks[c] < darkest ? blacks[c] : darkest;
+    }
+    for (int c = 0; c < CHANNELS; c++)
+        for (int i = 0, excess = blacks[c] - darkest; excess > 0 && i < AREA; i++) {
+            uint8_t *level = &crop->pixels[CHANNELS * i + c];
+            if (*level < CLIPPED_LEVEL)
+                *level = (uint8_t)(*level > excess ? *level - excess : 0);
+        }
+}
+
 /* Grey-world white balance, which undoes any gain on a channel; a dim crop is also brightened,
  * by the factor that is returned. */
 static float balance(const struct image *crop, struct planes *planes)
@@ -189,6 +209,7 @@ struct image photo_crop(const struct image *frame, struct box face, float reach)
     struct image crop = shrunk(frame, view, &noise);
     float across = SIDE / view.width, down = SIDE / view.height;
     struct planes planes;
+    balance_black(&crop);
     float brightening = balance(&crop, &planes);
     if (noise > 0)
         denoise(&planes, edge_a_noise * brightening * noise);

@@ -67,6 +67,13 @@ static void a_real_head_gets_in_bare_masked_and_dim(void **state)
     assert_refuses("as-is ../clips/p08/live-1/*", "not recognised");
 }
 
+static void a_waved_screen_may_not_cut_even_between_like_stills(void **state)
+{
+    (void)state;
+    enrol_on_camera("as-is gt/s06/0[1-5].jpg", "network");
+    assert_refuses("-s 3023 cuts gt/s06/09.jpg gt/s06/1[0-3].jpg", "nod, or turn");
+}
+
 static void any_camera_sees_a_nod(void **state)
 {
     (void)state;
@@ -148,6 +155,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         rig_test(a_real_head_gets_in_bare_masked_and_dim),
+        rig_test(a_waved_screen_may_not_cut_even_between_like_stills),
         rig_test(any_camera_sees_a_nod),
         rig_test(the_pixel_matcher_needs_the_nod_too),
         rig_test(a_photo_is_told_to_nod_whoever_it_shows),

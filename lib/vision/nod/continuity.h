@@ -3,11 +3,15 @@
 
 #include "vision/nod/key_frame.h"
 
+struct step {
+    float likeness, speed;
+};
+
 /* It starts as zeros. */
 struct continuity {
-    float usual_likeness;    /* between frames, as far as noise allows; it outlasts a track */
-    float last, before_last; /* the likeness of those steps */
-    float last_allowed;  /* if the steps on both sides of the last are more alike, it was a cut */
+    float usual_likeness; /* between frames, as far as noise allows; it outlasts a track */
+    struct step last, before_last;
+    bool has_rested;
     struct point stride; /* the smooth motion that is not yet counted */
     /* How far the face has been seen to move smoothly, in eye distances. No step counts for more
      * than a short stride, so a few similar stills do not add up to much. */

@@ -16,6 +16,9 @@ enum { YOUNG_AGE_MIN = 6, YOUNG_AGE_MAX = 32, UNLIT_MAX = 3 }; /* in frames */
 
 static const float unlit_share = 0.7F; /* of the last frame's brightness */
 
+/* Where frames are this alike there is little noise, and a bare face has depth to spare. */
+static const float clear_likeness = 0.92F, clear_discount = 0.8F;
+
 /* How far a found face may lie from the followed one: in eye distances, and as a ratio of sizes. */
 static const float offset_max = 0.6F, size_ratio_max = 1.5F;
 
@@ -164,6 +167,8 @@ void track_measure(struct track *track, struct sighting *sighting)
     struct depth chosen = {0};
     for (int i = 0; i < track->key_count; i++) {
         struct depth depth = depth_measure(track->keys[i], sighting->cover, &track->histories[i]);
+        if (sighting->cover == COVER_BARE && track->continuity.usual_likeness > clear_likeness)
+            depth.score *= clear_discount;
         depth.travel = fminf(depth.travel, track->continuity.smooth_travel);
         sighting->depth = depth.score;
         sighting->travel = depth.travel;

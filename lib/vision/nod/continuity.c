@@ -11,7 +11,7 @@ static const float likeness_decay = 0.015F; /* a frame */
 static const float repeated = 0.995F;       /* such likeness says nothing of noise */
 
 /* How far a smooth step may fall below the usual likeness; less, if it is as long as a leap.
- * Noise excuses a leap only in a track in which the face has rested. */
+ * Noise excuses a leap only once the face has also made a shorter step. */
 static const float smooth_drop = 0.07F, leap = 0.15F, leap_drop = 0.03F;
 
 /* A cut falls further still: by this much, and by more for each eye distance of speed, which blurs.
@@ -33,7 +33,8 @@ void continuity_begin(struct continuity *continuity, const struct position *firs
     float guess = first->thumbnail.brightness < dim_level ? likeness_when_dim : likeness_in_light;
     float known = continuity->usual_likeness;
     float usual = known > 0 ? fminf(known, guess) : guess;
-    *continuity = (struct continuity){.usual_likeness = usual, .last.likeness = usual};
+    *continuity = (struct continuity){
+        .usual_likeness = usual, .has_slowed = continuity->has_slowed, .last.likeness = usual};
 }
 
 static void count_stride(struct continuity *continuity, struct point step)
@@ -71,8 +72,8 @@ bool continuity_step(struct continuity *continuity, const struct position *now)
                        likeness_in_light);
     float likeness = fminf(now->likeness, likeness_in_light);
     float excess = *usual - smooth_drop - likeness;
-    continuity->has_rested |= speed < stride;
-    float leap_likeness = (continuity->has_rested ? *usual : likeness_in_light) - leap_drop;
+    continuity->has_slowed |= speed < leap;
+    float leap_likeness = (continuity->has_slowed ? *usual : likeness_in_light) - leap_drop;
     if (excess <= 0 && (speed < leap || likeness > leap_likeness))
         count_stride(continuity, now->step);
     struct step step = {now->likeness, speed};

@@ -11,7 +11,7 @@ struct step {
 struct continuity {
     float usual_likeness; /* between frames, as far as noise allows; it outlasts a track */
     struct step last, before_last;
-    bool has_rested;
+    bool has_slowed;     /* to less than a leap, in this track or an earlier one */
     struct point stride; /* the smooth motion that is not yet counted */
     /* How far the face has been seen to move smoothly, in eye distances. No step counts for more
      * than a short stride, so a few similar stills do not add up to much. */

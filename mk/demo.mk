@@ -18,6 +18,6 @@ $(BUILD)/tools/paint $(BUILD)/tools/render:
 demo: all
 	@tools/demo $(BUILD) '$(FACES)' '$(PHOTOS)'
 
-# About ten minutes. PARTS chooses among heads, pixels, prints, stills, screens and decoys.
+# About a quarter of an hour. PARTS chooses among heads, pixels, prints, stills, screens and decoys.
 nod-figures: all
 	@tools/nod-figures $(BUILD) '$(FACES)' $(PARTS)

@@ -68,7 +68,7 @@ void examine_settings(struct findings *findings)
     found(findings, GRADE_OK, "%s security, %g s of looking", level_names[settings->policy.level],
           settings->timeout);
     if (!settings->policy.refuse_photos)
-        warn_of_setting(findings, "refuse.photos", "is false, so a video on a screen can get in");
+        warn_of_setting(findings, "refuse.photos", "is false, so only the nod keeps a photo out");
     if (!settings->policy.nod)
         warn_of_setting(findings, "nod", "is false, so a good photo can get in");
     if (!settings->refuse.remote)

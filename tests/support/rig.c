@@ -248,7 +248,7 @@ struct answer request_finish(int service, size_t *events)
     struct answer answer;
     size_t size;
     while ((size = packet_receive(service, &answer, sizeof answer, NULL,
-                                  clock_now() + PATIENCE_SECONDS)) == sizeof(struct event))
+                                  clock_now() + PATIENCE_SECONDS)) > sizeof answer)
         if (events)
             ++*events;
     close(service);

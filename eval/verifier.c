@@ -99,7 +99,8 @@ static bool enrol(struct verifier *verifier, struct person *person, struct error
         gallery_add(&person->gallery, person->look);
     result->unusable_samples += person->photo_count - usable;
     for (size_t i = 0; i < usable; i++)
-        result->masked_unlike += person->look->masked_count > 0 && sightings[i].cover == COVER_MASK &&
+        result->masked_unlike += person->look->masked_count > 0 &&
+                                 sightings[i].cover == COVER_MASK &&
                                  !samples_is_own_masked(person->look, &sightings[i]);
     result->people_without_look += taken == 0;
     result->looks_with_masked += person->look->masked_count > 0;

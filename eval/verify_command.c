@@ -104,8 +104,9 @@ static void print_report(const struct verifier_task *task, const struct verifica
     if (result->unusable_samples > 0)
         printf("photos to enrol that show no usable face: %zu\n", result->unusable_samples);
     if (result->masked_unlike > 0)
-        printf("masked samples so unlike their bare ones that `add --mask` would refuse them: %zu\n",
-               result->masked_unlike);
+        printf(
+            "masked samples so unlike their bare ones that `add --mask` would refuse them: %zu\n",
+            result->masked_unlike);
     if (result->people_without_look > 0)
         printf("people left without a look: %zu\n", result->people_without_look);
     for (enum cover cover = 0; cover < COVER_COUNT; cover++) {

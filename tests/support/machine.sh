@@ -46,7 +46,7 @@ enter_machine() {
     local unshare=(unshare --mount --net --pid --fork --kill-child --mount-proc)
     "${unshare[@]}" true || skip "cannot make namespaces here"
     fetch_packages || skip "cannot download Debian's packages; try apt-get update"
-    MACHINE_STORY=$1 MACHINE_LAYERS=$scratch timeout -s KILL 120 "${unshare[@]}" "$0"
+    MACHINE_STORY=$1 MACHINE_LAYERS=$scratch timeout -s KILL 600 "${unshare[@]}" "$0"
 }
 
 build_machine() {

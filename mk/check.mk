@@ -27,9 +27,10 @@ $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(TEST_SOURCES))): $(BUILD)/%: $(BUILD)/o
 	@mkdir -p $(@D)
 	$(LINK) $(INPUTS) -Wl,-rpath,'$(abspath $(BUILD))' $(ALL_LIBS) $(TEST_LIBS) -o $@
 
+# AddressSanitizer wraps pam_unix's crypt_r, and finds the real one only if it is loaded at the start.
 $(LOCKER): $(call objects,tests/support/locker/*.c)
 	@mkdir -p $(@D)
-	$(LINK) $^ $(PAM_LIBS) -o $@
+	$(LINK) $^ $(PAM_LIBS) -Wl,--no-as-needed -lcrypt -o $@
 
 test-programs: $(TESTS) $(LOCKER)
 

@@ -130,7 +130,7 @@ a_read_only_or_full_folder_is_reported() {
     exits 1 wmlrc doctor
     rm $models/filler
     exits 0 unlock_with swaylock ''
-    mount -o remount,ro $models
+    eventually mount -o remount,ro $models
     only_the_password_works "Read-only file system"
     exits 1 wmlrc doctor
 }

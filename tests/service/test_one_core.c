@@ -81,7 +81,7 @@ static void by_eval(struct judgement judgements[PROBES])
 
 static struct judgement by_library(struct wmlrc_matcher *matcher, int probe)
 {
-    struct wmlrc_score score;
+    struct wmlrc_score score = {0};
     struct wmlrc_model *model = wmlrc_model_load(my_model(), scratch("rig/wmlrc.conf"), NULL);
     struct wmlrc_face *face = wmlrc_face_from_photo(matcher, probe_path(probe), NULL);
     assert_true(model && face && wmlrc_model_check(model, face, &score, NULL));

@@ -83,7 +83,7 @@ static bool is_current(struct networks networks, const struct list *list,
 {
     enum { LENGTH = NETWORK_MODULES * NETWORK_MODULE_SIZE };
     size_t same = 0;
-    for (size_t i = 0; batch.count == list->count && i < PHOTOS_CHECKED; i++) {
+    for (size_t i = 0; batch.records && batch.count == list->count && i < PHOTOS_CHECKED; i++) {
         size_t index = i * list->count / PHOTOS_CHECKED;
         struct record fresh, *stored = &batch.records[index];
         describe(networks, &list->photos[index], treatment, &fresh);

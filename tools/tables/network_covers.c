@@ -22,21 +22,21 @@ struct plane {
 };
 
 static const struct {
-    int label;
     const char *list;
+    int label;
     struct treatment treatment;
 } sources[] = {
-    {COVER_BARE, "lfw/others", {0}},
-    {COVER_BARE, "lfw/others", {.faults = true}},
-    {COVER_BARE, "rmfrd/enrol", {.mirror = MIRROR_SAMPLE}},
-    {COVER_BARE, "rmfrd/probe-bare", {0}},
-    {COVER_MASK, "lfw/others", {COVER_MASK, .faults = true}},
-    {COVER_MASK, "lfw/others", {COVER_MASK, .shadowed = true, .faults = true}},
-    {COVER_MASK, "rmfrd/probe-mask", {.mirror = MIRROR_MASKED}},
-    {COVER_MASK, "ar/probe-mask", {.mirror = MIRROR_MASKED}},
-    {COVER_SUNGLASSES, "lfw/others", {COVER_SUNGLASSES, .faults = true}},
-    {COVER_SUNGLASSES, "ar/probe-sunglasses", {0}},
-    {CLASS_HIDDEN, "lfw/others", {COVER_MASK, .hidden = true, .faults = true}},
+    {"lfw/others", COVER_BARE, {0}},
+    {"lfw/others", COVER_BARE, {.faults = true}},
+    {"rmfrd/enrol", COVER_BARE, {.mirror = MIRROR_SAMPLE}},
+    {"rmfrd/probe-bare", COVER_BARE, {0}},
+    {"lfw/others", COVER_MASK, {COVER_MASK, .faults = true}},
+    {"lfw/others", COVER_MASK, {COVER_MASK, .shadowed = true, .faults = true}},
+    {"rmfrd/probe-mask", COVER_MASK, {.mirror = MIRROR_MASKED}},
+    {"ar/probe-mask", COVER_MASK, {.mirror = MIRROR_MASKED}},
+    {"lfw/others", COVER_SUNGLASSES, {COVER_SUNGLASSES, .faults = true}},
+    {"ar/probe-sunglasses", COVER_SUNGLASSES, {0}},
+    {"lfw/others", CLASS_HIDDEN, {COVER_MASK, .hidden = true, .faults = true}},
 };
 
 static size_t load_examples(const struct folders *folders, struct example **examples, float *mean)

@@ -110,6 +110,15 @@ static void a_photo_is_told_to_nod_whoever_it_shows(void **state)
     assert_int_equal(press_enter(), PAM_SUCCESS);
 }
 
+static void blur_and_foreshortening_are_not_taken_for_depth(void **state)
+{
+    (void)state;
+    enrol_on_camera("-g as-is gt/s36/0[1-5].jpg", "network");
+    assert_refuses("-s 5202 -g rolled gt/s36/06.jpg", "nod, or turn");
+    enrol_on_camera("-g as-is gt/s37/0[1-5].jpg", "network");
+    assert_refuses("-s 5375 -g flexed gt/s37/06.jpg", "nod, or turn");
+}
+
 static void a_photo_cannot_borrow_a_nod(void **state)
 {
     (void)state;
@@ -159,6 +168,7 @@ int main(void)
         rig_test(any_camera_sees_a_nod),
         rig_test(the_pixel_matcher_needs_the_nod_too),
         rig_test(a_photo_is_told_to_nod_whoever_it_shows),
+        rig_test(blur_and_foreshortening_are_not_taken_for_depth),
         rig_test(a_photo_cannot_borrow_a_nod),
         rig_test(a_far_owner_is_asked_to_come_closer),
         rig_test(the_test_command_shows_the_nod_build),

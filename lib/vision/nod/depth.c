@@ -20,6 +20,17 @@ static const struct {
  * must show this share of the turn by itself. Above a mask too little else is left to ask that. */
 static const float share_without_eyes = 0.3F;
 
+/* Blur and foreshortening shift the patches of a flat picture too. So a frame counts for less once
+ * the face moves fast, in eye distances a frame, or has been stretched far from its key. */
+static const float blurring_speed = 0.08F, misleading_strain = 0.18F, tolerated_error = 2.5F;
+
+static float reliability(const struct key_frame *key)
+{
+    float blur = hypotf(key->now.step.x, key->now.step.y) / blurring_speed;
+    float strain = key_frame_strain(key) / misleading_strain;
+    return fminf(1, tolerated_error / ((1 + blur * blur) * (1 + strain * strain)));
+}
+
 static float masked_score(const struct key_frame *key)
 {
     float best = 0;
@@ -57,7 +68,8 @@ struct depth depth_measure(const struct key_frame *key, enum cover cover,
     memmove(scores + 1, scores, (DEPTH_FRAMES - 1) * sizeof *scores);
     scores[0] = 0;
     if (distance > unmoved)
-        scores[0] = cover == COVER_MASK ? masked_score(key) : unmasked_score(key);
+        scores[0] =
+            reliability(key) * (cover == COVER_MASK ? masked_score(key) : unmasked_score(key));
 
     float sum = 0, highest = 0;
     for (int i = 0; i < DEPTH_FRAMES; i++) {

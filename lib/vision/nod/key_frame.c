@@ -172,9 +172,26 @@ struct flow key_frame_flow(const struct key_frame *key)
     return flow;
 }
 
+static const struct point middle = {0, 0.25F};
+
+/* Where a point of the face, given from its middle, now lies in the key's coordinates. */
+static struct point moved(const struct key_frame *key, float x, float y)
+{
+    struct homography back = homography_invert(key->pose);
+    struct point start = plus(middle, (struct point){x, y});
+    return homography_apply(&back, homography_apply(&key->now.pose, start));
+}
+
 struct point key_frame_travel(const struct key_frame *key)
 {
-    const struct point middle = {0, 0.25F};
-    struct homography back = homography_invert(key->pose);
-    return minus(homography_apply(&back, homography_apply(&key->now.pose, middle)), middle);
+    return minus(moved(key, 0, 0), middle);
+}
+
+float key_frame_strain(const struct key_frame *key)
+{
+    struct point across = minus(moved(key, 0.5F, 0), moved(key, -0.5F, 0));
+    struct point down = minus(moved(key, 0, 0.5F), moved(key, 0, -0.5F));
+    float scale = hypotf(across.x + down.y, across.y - down.x) / 2;
+    float squeeze = hypotf(across.x - down.y, across.y + down.x) / scale;
+    return hypotf(logf(scale), squeeze);
 }

@@ -38,3 +38,6 @@ struct flow key_frame_flow(const struct key_frame *key);
 
 /* How far the face has moved across the frame since the key, in the key's coordinates. */
 struct point key_frame_travel(const struct key_frame *key);
+
+/* How much the face has grown, shrunk or been squeezed since the key, as a share of its size. */
+float key_frame_strain(const struct key_frame *key);

@@ -39,8 +39,10 @@ check: all test-programs
 
 # The real sudo cannot load a sanitized module, so the sanitized tests inherit the plain one.
 export WMLRC_PLAIN_MODULE ?= $(abspath $(BUILD))/pam_wmlrc.so
+# The two tests that measure rates over whole face sets are too slow there.
 check-sanitized: $(BUILD)/pam_wmlrc.so
-	$(MAKE) check BUILD=$(BUILD)/sanitized SANITIZE=address,undefined
+	$(MAKE) check BUILD=$(BUILD)/sanitized SANITIZE=address,undefined \
+	    ONLY='$(filter-out accuracy enrolment_gate,$(ONLY))'
 
 C_FILES ?= $(shell find $(SOURCE_FOLDERS) -name '*.[ch]')
 

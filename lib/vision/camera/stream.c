@@ -219,7 +219,10 @@ static enum camera_status set_up(struct stream *stream, struct camera_modes *mod
         return explain("offer a format that can be read", error);
     struct camera_mode mode = modes->in_use;
     struct v4l2_format format = {.type = V4L2_BUF_TYPE_VIDEO_CAPTURE,
-                                 .fmt.pix = {mode.width, mode.height, mode.format, V4L2_FIELD_ANY}};
+                                 .fmt.pix = {.width = mode.width,
+                                             .height = mode.height,
+                                             .pixelformat = mode.format,
+                                             .field = V4L2_FIELD_ANY}};
     if (!ask(stream, VIDIOC_S_FMT, &format))
         return explain("set its format", error);
     if (!unpacker_init(&stream->unpacker, &format.fmt.pix, error))

@@ -9,18 +9,6 @@
 #include "vision/image/codec.h"
 #include "vision/nod/grid.h"
 
-/* `inner` first. */
-static struct affine compose(struct affine outer, struct affine inner)
-{
-    struct point origin = pose_apply(outer, (struct point){inner.x0, inner.y0});
-    return (struct affine){outer.xx * inner.xx + outer.xy * inner.yx,
-                           outer.xx * inner.xy + outer.xy * inner.yy,
-                           origin.x,
-                           outer.yx * inner.xx + outer.yy * inner.yx,
-                           outer.yx * inner.xy + outer.yy * inner.yy,
-                           origin.y};
-}
-
 struct face_finder *still_open_finder(struct error *error)
 {
     char *networks = formatted("%s/..", file_program_folder());
@@ -41,7 +29,7 @@ bool still_load(struct still *still, struct face_finder *finder, const char *pat
     struct affine pose;
     if (finder && face_pose(finder, &still->image, &pose)) {
         paint_cover(&still->image, pose, cover, &(struct random){seed});
-        still->pose = compose(pose, grid_to_aligned());
+        still->pose = pose_compose(pose, grid_to_aligned());
     }
     return true;
 }
@@ -53,6 +41,6 @@ bool still_has_face(const struct still *still)
 
 struct image still_place(const struct still *still, int width, int height, struct affine pose)
 {
-    return image_warp(&still->image, width, height, compose(still->pose, pose_invert(pose)),
+    return image_warp(&still->image, width, height, pose_compose(still->pose, pose_invert(pose)),
                       IMAGE_REPEAT_EDGE);
 }

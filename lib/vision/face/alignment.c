@@ -6,25 +6,13 @@ enum { CROP_MARGIN = 24, CROP_SIDE = ALIGNED_SIDE + 2 * CROP_MARGIN };
  * mirrored search takes in more of the frame, and its result a little more. */
 static const float search_zoom = 1.3F, result_zoom = 1.06F;
 
-/* The pose of a crop that `inner` places within the crop of `outer`. */
-static struct affine within(struct affine outer, struct affine inner)
-{
-    struct point origin = pose_apply(outer, (struct point){inner.x0, inner.y0});
-    return (struct affine){outer.xx * inner.xx + outer.xy * inner.yx,
-                           outer.xx * inner.xy + outer.xy * inner.yy,
-                           origin.x,
-                           outer.yx * inner.xx + outer.yy * inner.yx,
-                           outer.yx * inner.xy + outer.yy * inner.yy,
-                           origin.y};
-}
-
 /* About the point between the eyes. A negative factor across also mirrors. */
 static struct affine zoom_out(struct affine pose, float across, float down)
 {
     struct point eyes = {(aligned_landmarks[0].x + aligned_landmarks[1].x) / 2,
                          (aligned_landmarks[0].y + aligned_landmarks[1].y) / 2};
-    return within(pose,
-                  (struct affine){across, 0, eyes.x * (1 - across), 0, down, eyes.y * (1 - down)});
+    return pose_compose(
+        pose, (struct affine){across, 0, eyes.x * (1 - across), 0, down, eyes.y * (1 - down)});
 }
 
 float alignment_refine(struct net *detector, const struct image *frame, struct affine *pose)
@@ -33,7 +21,7 @@ float alignment_refine(struct net *detector, const struct image *frame, struct a
     struct image crop = crop_square(frame, CROP_SIDE, wide, DETECTOR_GREY);
     struct detection found;
     if (detect_in_crop(detector, &crop, &found))
-        *pose = within(wide, pose_from_landmarks(found.landmarks));
+        *pose = pose_compose(wide, pose_from_landmarks(found.landmarks));
     image_free(&crop);
     return found.score;
 }

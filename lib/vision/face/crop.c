@@ -45,6 +45,17 @@ struct point pose_apply(struct affine pose, struct point point)
                           pose.yx * point.x + pose.yy * point.y + pose.y0};
 }
 
+struct affine pose_compose(struct affine outer, struct affine inner)
+{
+    struct point origin = pose_apply(outer, (struct point){inner.x0, inner.y0});
+    return (struct affine){outer.xx * inner.xx + outer.xy * inner.yx,
+                           outer.xx * inner.xy + outer.xy * inner.yy,
+                           origin.x,
+                           outer.yx * inner.xx + outer.yy * inner.yx,
+                           outer.yx * inner.xy + outer.yy * inner.yy,
+                           origin.y};
+}
+
 static struct affine starting_at(struct affine pose, struct point origin)
 {
     struct point start = pose_apply(pose, origin);

@@ -21,6 +21,9 @@ struct affine pose_from_landmarks(const struct point *landmarks);
 struct point pose_apply(struct affine pose, struct point point);
 struct affine pose_invert(struct affine pose);
 
+/* The pose of a crop that `inner` places within the crop of `outer`. */
+struct affine pose_compose(struct affine outer, struct affine inner);
+
 /* The frame's pixels to one of the crop's. */
 float pose_scale(struct affine pose);
 

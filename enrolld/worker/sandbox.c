@@ -42,6 +42,7 @@ static const int allowed_calls[] = {
     /* The C library's own needs. */
     SCMP_SYS(clock_gettime),
     SCMP_SYS(futex),
+    SCMP_SYS(sched_yield),
     SCMP_SYS(rt_sigprocmask),
     SCMP_SYS(sigaltstack),
     SCMP_SYS(restart_syscall),
@@ -63,7 +64,7 @@ static const int refused_calls[] = {
  * clone and mprotect, hold only for a worker that reads photos, never for a login's. */
 static const int allowed_thread_calls[] = {
     SCMP_SYS(exit),   SCMP_SYS(set_robust_list), SCMP_SYS(rseq),
-    SCMP_SYS(gettid), SCMP_SYS(rt_sigaction),    SCMP_SYS(sched_yield),
+    SCMP_SYS(gettid), SCMP_SYS(rt_sigaction),
 };
 static const int refused_thread_calls[] = {
     SCMP_SYS(prctl),

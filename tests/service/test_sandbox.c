@@ -47,6 +47,14 @@ static void it_can_take_frames_and_memory(void **state)
     assert_int_equal(fate_of(SYS_mmap, 0, 4096, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS), REACHED);
 }
 
+/* AddressSanitizer's locks yield when the worker and its helper thread both want one. */
+static void its_threads_can_wait_for_each_other(void **state)
+{
+    (void)state;
+    assert_int_equal(fate_of(SYS_futex, 0, 0, 0, 0), REACHED);
+    assert_int_equal(fate_of(SYS_sched_yield, 0, 0, 0, 0), REACHED);
+}
+
 static void it_has_no_file_system(void **state)
 {
     (void)state;
@@ -119,6 +127,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_can_take_frames_and_memory),
+        cmocka_unit_test(its_threads_can_wait_for_each_other),
         cmocka_unit_test(it_has_no_file_system),
         cmocka_unit_test(anything_else_kills_it),
         cmocka_unit_test(a_thread_from_before_the_seal_is_sealed_too),

@@ -4,6 +4,7 @@
 
 const struct kernels *const kernel_sets[] = {
 #ifdef __x86_64__
+    &kernels_avx512,
     &kernels_avx2,
 #endif
     &kernels_portable,

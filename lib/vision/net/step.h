@@ -27,7 +27,7 @@ struct kernels {
 /* The fastest first, then NULL. The last set is usable everywhere. */
 extern const struct kernels *const kernel_sets[];
 
-extern const struct kernels kernels_avx2, kernels_portable;
+extern const struct kernels kernels_avx512, kernels_avx2, kernels_portable;
 
 /* Makes both halves, which are the same whether one thread makes them or two. */
 void step_run(const struct step *step);

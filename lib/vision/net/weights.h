@@ -42,7 +42,7 @@ enum operation {
 };
 
 /* A product's weights are in three parts. For each channel, a float: the unit of its integers. For
- * each channel, a word: its cross terms (see product_avx2.h). Then [group][pair][channel in group]
+ * each channel, a word: its cross terms (see product_x86.h). Then [group][pair][channel in group]
  * of words: the low half is for an input channel in the first half of a group, and the high half
  * for the one GROUP_PAIRS later. Within these limits, nothing overflows. */
 enum {

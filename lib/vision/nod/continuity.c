@@ -4,8 +4,8 @@
 
 static const float stride = 0.04F; /* in eye distances; a face that moves less in a frame rests */
 
-/* The usual likeness is first guessed from the face's grey level. It rises to any that is seen, and
- * sinks while the face rests. */
+/* The usual likeness is first guessed from the face's grey level and noise. It rises to any that is
+ * seen, and sinks while the face rests. */
 static const float likeness_in_light = 0.95F, likeness_when_dim = 0.7F, dim_level = 70;
 static const float likeness_decay = 0.015F; /* a frame */
 static const float repeated = 0.995F;       /* such likeness says nothing of noise */
@@ -22,15 +22,17 @@ static const float cut_drop = 0.05F, blur_drop = 0.5F, cut_drop_max = 0.18F;
  * noise. */
 static const float dip = 0.04F, blur_dip = 0.12F, noise_dip = 0.4F;
 
-/* A waved screen that cuts between two very similar stills dips less, but it dips between steps
- * that move with hardly any change. Repeated frames do not move, so a video that has them is
- * spared. */
-static const float faint_dip = 0.03F, faint_dip_ratio = 3.5F;
-static const float moving_speed = 0.01F, waving_speed = 0.2F;
+/* A cut between two very similar stills dips less than that, but the face turns all at once. The
+ * jolt is the product of the two: the dip, less what blur explains, and the degrees by which the
+ * turn outdoes its neighbours. It counts for less with speed, because a jerky head does the same.
+ */
+static const float jolt_max = 0.02F, jolt_blur = 0.3F, neighbour_ratio = 1.5F;
+static const float jerking_speed = 0.05F;
 
-void continuity_begin(struct continuity *continuity, const struct position *first)
+void continuity_begin(struct continuity *continuity, const struct position *first, bool noisy)
 {
-    float guess = first->thumbnail.brightness < dim_level ? likeness_when_dim : likeness_in_light;
+    bool dim = noisy || first->thumbnail.brightness < dim_level;
+    float guess = dim ? likeness_when_dim : likeness_in_light;
     float known = continuity->usual_likeness;
     float usual = known > 0 ? fminf(known, guess) : guess;
     *continuity = (struct continuity){
@@ -47,24 +49,21 @@ static void count_stride(struct continuity *continuity, struct point step)
     }
 }
 
-static bool dipped_faintly(const struct step *before, const struct step *last,
-                           const struct step *now)
+static bool jolted(const struct step *before, const struct step *last, const struct step *now)
 {
-    float around = fminf(before->likeness, now->likeness);
-    return fminf(before->speed, now->speed) > moving_speed && last->speed < waving_speed &&
-           last->likeness < around - faint_dip &&
-           1 - last->likeness > faint_dip_ratio * (1 - around);
+    float fall = fminf(before->likeness, now->likeness) - last->likeness - jolt_blur * last->speed;
+    float jump = last->turn - neighbour_ratio * fmaxf(before->turn, now->turn);
+    return fall > 0 && fall * jump > jolt_max * (1 + last->speed / jerking_speed);
 }
 
 static bool dipped(const struct step *before, const struct step *last, const struct step *now,
                    float usual)
 {
     float around = fminf(fminf(before->likeness, now->likeness), likeness_in_light);
-    return around - last->likeness > dip + blur_dip * last->speed + noise_dip * (1 - usual) ||
-           dipped_faintly(before, last, now);
+    return around - last->likeness > dip + blur_dip * last->speed + noise_dip * (1 - usual);
 }
 
-bool continuity_step(struct continuity *continuity, const struct position *now)
+enum continuation continuity_step(struct continuity *continuity, const struct position *now)
 {
     float speed = hypotf(now->step.x, now->step.y), *usual = &continuity->usual_likeness;
     if (now->likeness < repeated)
@@ -76,9 +75,12 @@ bool continuity_step(struct continuity *continuity, const struct position *now)
     float leap_likeness = (continuity->has_slowed ? *usual : likeness_in_light) - leap_drop;
     if (excess <= 0 && (speed < leap || likeness > leap_likeness))
         count_stride(continuity, now->step);
-    struct step step = {now->likeness, speed};
+    struct step step = {now->likeness, speed, now->turn_step};
     bool was_cut = dipped(&continuity->before_last, &continuity->last, &step, *usual);
+    bool was_jolted = jolted(&continuity->before_last, &continuity->last, &step);
     continuity->before_last = continuity->last;
     continuity->last = step;
-    return !was_cut && excess < fminf(cut_drop + blur_drop * speed, cut_drop_max);
+    if (was_cut || !(excess < fminf(cut_drop + blur_drop * speed, cut_drop_max)))
+        return CUT;
+    return was_jolted ? JOLTED : CONTINUED;
 }

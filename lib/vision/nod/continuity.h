@@ -4,7 +4,7 @@
 #include "vision/nod/key_frame.h"
 
 struct step {
-    float likeness, speed;
+    float likeness, speed, turn;
 };
 
 /* It starts as zeros. */
@@ -18,8 +18,14 @@ struct continuity {
     float smooth_travel;
 };
 
-/* Begins a track. */
-void continuity_begin(struct continuity *continuity, const struct position *first);
+enum continuation {
+    CONTINUED,
+    JOLTED, /* it may be a cut between similar stills, so no depth may be measured across it */
+    CUT,
+};
 
-/* Takes each position after the first. False if the picture was cut. */
-bool continuity_step(struct continuity *continuity, const struct position *now);
+/* Begins a track. */
+void continuity_begin(struct continuity *continuity, const struct position *first, bool noisy);
+
+/* Takes each position after the first. Some breaks are known only a frame later. */
+enum continuation continuity_step(struct continuity *continuity, const struct position *now);

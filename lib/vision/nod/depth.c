@@ -22,13 +22,18 @@ static const float share_without_eyes = 0.3F;
 
 /* Blur and foreshortening shift the patches of a flat picture too. So a frame counts for less once
  * the face moves fast, in eye distances a frame, or has been stretched far from its key. */
-static const float blurring_speed = 0.08F, misleading_strain = 0.18F, tolerated_error = 2.5F;
+static const float blurring_speed = 0.08F, misleading_strain = 0.14F, tolerated_error = 2.5F;
+
+/* A head pivots about the neck, so the face goes the way that it turns, unless the body moves. */
+static const float contrary_discount = 0.7F;
 
 static float reliability(const struct key_frame *key)
 {
     float blur = hypotf(key->now.step.x, key->now.step.y) / blurring_speed;
     float strain = key_frame_strain(key) / misleading_strain;
-    return fminf(1, tolerated_error / ((1 + blur * blur) * (1 + strain * strain)));
+    struct point travel = key_frame_travel(key), turn = key->now.turn;
+    float discount = travel.x * turn.x + travel.y * turn.y < 0 ? contrary_discount : 1;
+    return discount * fminf(1, tolerated_error / ((1 + blur * blur) * (1 + strain * strain)));
 }
 
 static float masked_score(const struct key_frame *key)

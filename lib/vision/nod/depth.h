@@ -9,7 +9,7 @@ struct depth {
     float score, travel;
 };
 
-enum { DEPTH_FRAMES = 5 };
+enum { DEPTH_FRAMES = 3 };
 
 /* The scores of the last frames, newest first. It starts as zeros with each key frame. */
 struct depth_history {

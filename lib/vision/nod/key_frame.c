@@ -6,7 +6,7 @@
 #include "common/base/memory.h"
 
 static const float correlation_min = 0.6F; /* for a patch to count as found */
-static const float found_min = 0.3F;       /* the share of patches that must be */
+static const float found_min = 0.2F;       /* the share of patches that must be */
 
 /* In eye distances: how far a patch may stray from the others between frames, from where it was
  * expected, and from where it began; and how near its neighbours are. */
@@ -28,14 +28,17 @@ static bool are_within(struct point a, struct point b, float distance)
     return apart.x * apart.x + apart.y * apart.y < distance * distance;
 }
 
-void key_frame_take(struct key_frame *key, const struct image *grey, struct homography pose)
+void key_frame_take(struct key_frame *key, const struct image *grey, struct homography pose,
+                    bool noisy)
 {
     struct position *now = &key->now;
     key->pose = now->pose = pose;
     key->age = 0;
-    view_take(&now->view, grey, pose);
+    key->noisy = noisy;
+    view_take(&now->view, grey, pose, noisy);
     thumbnail_take(&now->thumbnail, grey, pose);
     now->found = now->likeness = 1;
+    now->turn = (struct point){0, 0};
     for (int i = 0; i < GRID_POINTS; i++) {
         now->places[i] = grid_point(i);
         now->trust[i] = 1;
@@ -65,13 +68,14 @@ static struct point median_step(const struct position *last, const struct point 
 }
 
 /* Sets the pose, places and likeness of `next` by comparing the frame with the last one. */
-static void step_from(const struct position *last, const struct image *grey, struct position *next)
+static void step_from(const struct key_frame *key, const struct image *grey, struct position *next)
 {
+    const struct position *last = &key->now;
     thumbnail_take(&next->thumbnail, grey, last->pose);
     struct point shift = thumbnail_shift(&last->thumbnail, &next->thumbnail);
     struct homography pose = homography_compose(
         last->pose, homography_from_affine((struct affine){1, 0, shift.x, 0, 1, shift.y}));
-    view_take(&next->view, grey, pose);
+    view_take(&next->view, grey, pose, key->noisy);
     float likeness = 0, compared = 0;
     for (int i = 0; i < GRID_POINTS; i++) {
         struct patch patch;
@@ -144,16 +148,19 @@ static void carry_lost(struct position *next)
 bool key_frame_follow(struct key_frame *key, const struct image *grey)
 {
     struct position *next = allocate(1, sizeof *next);
-    step_from(&key->now, grey, next);
-    view_take(&next->view, grey, next->pose);
+    step_from(key, grey, next);
+    view_take(&next->view, grey, next->pose, key->noisy);
     match_to_key(key, next);
     bool kept = next->found > found_min;
     if (kept) {
         carry_lost(next);
         thumbnail_take(&next->thumbnail, grey, next->pose);
-        struct point before = key_frame_travel(key);
+        struct point before = key_frame_travel(key), turned = key->now.turn;
         key->now = *next;
         key->now.step = minus(key_frame_travel(key), before);
+        struct flow flow = key_frame_flow(key);
+        key->now.turn = parallax_turn(&flow);
+        key->now.turn_step = hypotf(key->now.turn.x - turned.x, key->now.turn.y - turned.y);
         key->age++;
     }
     free(next);

@@ -18,17 +18,21 @@ struct position {
     float likeness; /* the patches' mean correlation with the frame before, but for the eyes, which
                        blink */
     struct point step; /* how far the face has moved since the frame before */
+    struct point turn; /* since the key, in degrees along each axis */
+    float turn_step;   /* by how many degrees that has changed since the frame before */
 };
 
 struct key_frame {
+    bool noisy;
     struct patch patches[GRID_POINTS];
     struct homography pose;
     int age; /* in frames */
     struct position now;
 };
 
-/* Frames are grey. */
-void key_frame_take(struct key_frame *key, const struct image *grey, struct homography pose);
+/* Frames are grey. `noisy` is as for view_take(). */
+void key_frame_take(struct key_frame *key, const struct image *grey, struct homography pose,
+                    bool noisy);
 
 /* False, with nothing changed, if too few of the patches are found. */
 bool key_frame_follow(struct key_frame *key, const struct image *grey);

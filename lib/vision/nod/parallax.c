@@ -119,11 +119,25 @@ static struct remainder fit_family(int family, const struct flow *flow, const fl
     return rest;
 }
 
+static void face_heights(float heights[GRID_POINTS])
+{
+    for (int i = 0; i < GRID_POINTS; i++)
+        heights[i] = face_height(grid_point(i));
+}
+
+struct point parallax_turn(const struct flow *flow)
+{
+    float heights[GRID_POINTS];
+    face_heights(heights);
+    struct remainder rest = fit_family(FLAT, flow, heights);
+    return (struct point){(float)(degrees_a_radian * rest.turn[0]),
+                          (float)(degrees_a_radian * rest.turn[1])};
+}
+
 struct parallax parallax_measure(const struct flow *flow)
 {
     float heights[GRID_POINTS];
-    for (int i = 0; i < GRID_POINTS; i++)
-        heights[i] = face_height(grid_point(i));
+    face_heights(heights);
     struct remainder rests[FAMILIES];
     double x = 0, y = 0;
     for (int family = 0; family < FAMILIES; family++) {

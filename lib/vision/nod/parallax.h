@@ -20,3 +20,6 @@ struct parallax {
 };
 
 struct parallax parallax_measure(const struct flow *flow);
+
+/* In degrees along each axis: the turn that explains most of what a tilt alone leaves. */
+struct point parallax_turn(const struct flow *flow);

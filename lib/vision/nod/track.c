@@ -5,6 +5,7 @@
 
 #include "common/base/memory.h"
 #include "core/nod.h"
+#include "vision/face/quality.h"
 #include "vision/nod/continuity.h"
 #include "vision/nod/depth.h"
 
@@ -12,7 +13,7 @@
  * the first, so that it sees the whole way back, and stands in when the first is poor or lost. */
 enum { OLD, YOUNG, KEYS };
 
-enum { YOUNG_AGE_MIN = 6, YOUNG_AGE_MAX = 32, UNLIT_MAX = 3 }; /* in frames */
+enum { YOUNG_AGE_MIN = 4, YOUNG_AGE_MAX = 16, UNLIT_MAX = 3 }; /* in frames */
 
 static const float unlit_share = 0.7F; /* of the last frame's brightness */
 
@@ -30,6 +31,7 @@ struct track {
     int width, height;    /* of the frames */
     struct image grey; /* the last frame that was followed, shrunk so that the face suits a view */
     int unlit;         /* frames passed over since then */
+    bool noisy;        /* as the face was when the track began */
     struct continuity continuity;
 };
 
@@ -58,6 +60,16 @@ static void take_frame(struct track *track, const struct image *frame, int width
     image_replace(&track->grey, image_convert(frame, 1));
     if (width != frame->width || height != frame->height)
         image_replace(&track->grey, image_resize(&track->grey, width, height));
+}
+
+/* `pose` takes the grid's coordinates into the shrunk frame. Any younger key is dropped. */
+static void take_key(struct track *track, int index, struct homography pose)
+{
+    if (!track->keys[index])
+        track->keys[index] = allocate(1, sizeof *track->keys[index]);
+    key_frame_take(track->keys[index], &track->grey, pose, track->noisy);
+    track->histories[index] = (struct depth_history){0};
+    track->key_count = index + 1;
 }
 
 static void drop_key(struct track *track, int index)
@@ -92,8 +104,13 @@ enum following track_follow(struct track *track, const struct image *frame)
     for (int i = track->key_count - 1; i >= 0; i--)
         if (!key_frame_follow(track->keys[i], &track->grey))
             drop_key(track, i);
-    if (track->key_count > 0 &&
-        !continuity_step(&track->continuity, &track->keys[track->key_count - 1]->now))
+    if (track->key_count == 0)
+        return FOLLOWING_NOBODY;
+    const struct position *now = &track->keys[track->key_count - 1]->now;
+    enum continuation continuation = continuity_step(&track->continuity, now);
+    if (continuation == JOLTED)
+        take_key(track, OLD, now->pose);
+    if (continuation == CUT)
         track_end(track);
     return track->key_count > 0 ? FOLLOWING_FACE : FOLLOWING_NOBODY;
 }
@@ -104,9 +121,7 @@ static struct homography grid_pose(const struct track *track, struct affine pose
     float x = (float)track->grey.width / (float)track->width;
     float y = (float)track->grey.height / (float)track->height;
     struct affine shrink = {x, 0, (x - 1) / 2, 0, y, (y - 1) / 2};
-    return homography_compose(homography_from_affine(shrink),
-                              homography_compose(homography_from_affine(pose),
-                                                 homography_from_affine(grid_to_aligned())));
+    return homography_from_affine(pose_compose(shrink, pose_compose(pose, grid_to_aligned())));
 }
 
 bool track_is_at(const struct track *track, struct affine pose)
@@ -123,15 +138,6 @@ bool track_is_at(const struct track *track, struct affine pose)
            size > 1 / size_ratio_max;
 }
 
-static void take_key(struct track *track, int index, struct affine pose)
-{
-    if (!track->keys[index])
-        track->keys[index] = allocate(1, sizeof *track->keys[index]);
-    key_frame_take(track->keys[index], &track->grey, grid_pose(track, pose));
-    track->histories[index] = (struct depth_history){0};
-    track->key_count = index + 1;
-}
-
 static void begin(struct track *track, const struct image *frame, struct affine pose)
 {
     float eyes = pose_scale(grid_to_aligned()) * pose_scale(pose);
@@ -140,8 +146,11 @@ static void begin(struct track *track, const struct image *frame, struct affine 
     track->height = frame->height;
     take_frame(track, frame, (int)fmaxf(2, (float)frame->width / shrink),
                (int)fmaxf(2, (float)frame->height / shrink));
-    take_key(track, OLD, pose);
-    continuity_begin(&track->continuity, &track->keys[OLD]->now);
+    struct image face = crop_square(frame, ALIGNED_SIDE, pose, IMAGE_REPEAT_EDGE);
+    track->noisy = quality_is_noisy(quality_light(&face));
+    image_free(&face);
+    take_key(track, OLD, grid_pose(track, pose));
+    continuity_begin(&track->continuity, &track->keys[OLD]->now, track->noisy);
     track->unlit = 0;
 }
 
@@ -156,7 +165,7 @@ void track_anchor(struct track *track, const struct image *frame, struct affine 
     int age = track->keys[track->key_count - 1]->age;
     if (age >= YOUNG_AGE_MAX ||
         (age >= YOUNG_AGE_MIN && (track->key_count == 1 || distance > track->young_distance))) {
-        take_key(track, YOUNG, pose);
+        take_key(track, YOUNG, grid_pose(track, pose));
         track->young_distance = distance;
     }
 }

@@ -130,12 +130,14 @@ static void local_mean(float *to, const float *from)
     }
 }
 
-void view_take(struct view *view, const struct image *grey, struct homography pose)
+void view_take(struct view *view, const struct image *grey, struct homography pose, bool noisy)
 {
     float *detail = view->detail, local[VIEW_AREA], squares[VIEW_AREA];
     resample(detail, grey, pose, 1);
-    smooth(local, detail);
-    smooth(detail, local);
+    for (int rounds = noisy ? 2 : 1; rounds > 0; rounds--) {
+        smooth(local, detail);
+        smooth(detail, local);
+    }
     local_mean(local, detail);
 #pragma omp simd
     for (int i = 0; i < VIEW_AREA; i++) {

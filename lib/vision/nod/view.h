@@ -21,8 +21,9 @@ struct thumbnail {
 struct point view_pixel(struct point place);
 struct point view_place(struct point pixel);
 
-/* `pose` takes the grid's coordinates into the grey frame. Beyond its edge, the edge repeats. */
-void view_take(struct view *view, const struct image *grey, struct homography pose);
+/* `pose` takes the grid's coordinates into the grey frame. Beyond its edge, the edge repeats. A
+ * `noisy` frame is smoothed more. */
+void view_take(struct view *view, const struct image *grey, struct homography pose, bool noisy);
 void thumbnail_take(struct thumbnail *thumbnail, const struct image *grey, struct homography pose);
 
 /* Where the face of `before` lies in `after`, as a shift in the grid's coordinates. */

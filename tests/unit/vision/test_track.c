@@ -16,6 +16,7 @@ struct picture {
     float shift;  /* downwards, in eye distances */
     float relief; /* how much further the nose has moved */
     float gain;   /* added to 1 */
+    int blemish;  /* grey levels by which it differs from the plain texture */
 };
 
 static struct image paint(struct picture picture)
@@ -23,7 +24,8 @@ static struct image paint(struct picture picture)
     struct random random = {picture.seed};
     struct image grains = image_new(GRAINS, GRAINS, 1);
     for (size_t i = 0; i < image_size(&grains); i++)
-        grains.pixels[i] = (uint8_t)(60 + random_below(&random, 130));
+        grains.pixels[i] =
+            (uint8_t)(60 + random_below(&random, 130) + picture.blemish * random_below(&random, 2));
     struct image flat = image_resize(&grains, SIDE, SIDE), frame = image_new(SIDE, SIDE, 1);
     struct affine to_aligned = pose_invert(pose), to_grid = pose_invert(grid_to_aligned());
     float eyes = pose_scale(pose) * pose_scale(grid_to_aligned());
@@ -98,6 +100,18 @@ static void a_face_that_changes_in_one_place_has_not_nodded(void **state)
     assert_true(nod_progress(&sighting) < 1);
 }
 
+static void a_cut_to_a_similar_still_is_no_nod(void **state)
+{
+    struct sighting sighting = move(*state, 0.3F, 0);
+    for (int step = 1; step <= 10; step++) {
+        struct picture turned = {
+            .shift = 0.3F + 0.02F * (float)step, .relief = 0.06F, .blemish = 25};
+        assert_int_equal(show(*state, turned), FOLLOWING_FACE);
+        track_measure(*state, &sighting);
+        assert_true(nod_progress(&sighting) < 1);
+    }
+}
+
 static void another_picture_ends_the_track(void **state)
 {
     assert_int_equal(show(*state, (struct picture){.seed = 1}), FOLLOWING_NOBODY);
@@ -147,6 +161,7 @@ int main(void)
         track_test(a_flat_picture_travels_but_has_no_depth),
         track_test(a_nose_that_leads_the_way_is_a_nod),
         track_test(a_face_that_changes_in_one_place_has_not_nodded),
+        track_test(a_cut_to_a_similar_still_is_no_nod),
         track_test(another_picture_ends_the_track),
         track_test(a_face_elsewhere_is_not_the_one_followed),
         track_test(unlit_frames_are_passed_over_but_darkness_ends_the_track),

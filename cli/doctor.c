@@ -16,27 +16,10 @@ static const struct {
     {"service", examine_service, true},
     {"networks", examine_networks, true},
     {"cameras", examine_cameras, true},
-    {"permissions", examine_permissions, true},
     {"pam", examine_stacks, false},
     {"looks", examine_looks, true},
+    {"permissions", examine_permissions, true},
 };
-
-static void print_text(const struct findings *findings)
-{
-    for (size_t i = 0; i < json_array_size(findings->list); i++) {
-        const json_t *finding = json_array_get(findings->list, i);
-        const char *fix = json_string_value(json_object_get(finding, "fix"));
-        printf("%-8s %-12s %s\n", json_string_value(json_object_get(finding, "grade")),
-               json_string_value(json_object_get(finding, "area")),
-               json_string_value(json_object_get(finding, "message")));
-        if (fix)
-            printf("%22s$ %s\n", "", fix);
-    }
-    if (findings->problems == 0)
-        puts("\nNo problem was found. `sudo wmlrc test` tries the camera and your face.");
-    else
-        printf("\n%zu problem%s.\n", findings->problems, findings->problems == 1 ? "" : "s");
-}
 
 int command_doctor(int argc, char **argv)
 {
@@ -48,7 +31,7 @@ int command_doctor(int argc, char **argv)
                "Examples:\n  sudo wmlrc doctor\n  wmlrc doctor --json"};
     bool as_json = arguments_parse(&syntax, argc, argv).switched;
     static struct findings findings;
-    findings.list = json_array();
+    findings.list = as_json ? json_array() : NULL;
     for (size_t i = 0; i < COUNT_OF(examinations); i++) {
         findings.area = examinations[i].area;
         if (findings.settings_valid || !examinations[i].needs_settings)
@@ -57,10 +40,11 @@ int command_doctor(int argc, char **argv)
             found(&findings, GRADE_SKIPPED, "until the settings are mended");
     }
     if (as_json)
-        json_print(json_pack("{sI sO}", "problems", (json_int_t)findings.problems, "findings",
+        json_print(json_pack("{sI so}", "problems", (json_int_t)findings.problems, "findings",
                              findings.list));
+    else if (findings.problems == 0)
+        puts("\nNo problem was found. `sudo wmlrc test` tries the camera and your face.");
     else
-        print_text(&findings);
-    json_decref(findings.list);
+        printf("\n%zu problem%s.\n", findings.problems, findings.problems == 1 ? "" : "s");
     return findings.problems == 0 ? EXIT_YES : EXIT_NO;
 }

@@ -1,6 +1,7 @@
 #include "cli/doctor/findings.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "cli/command.h"
@@ -14,9 +15,12 @@ void found(struct findings *findings, enum grade grade, const char *format, ...)
     va_start(arguments, format);
     struct printable message = printable_list(format, arguments);
     va_end(arguments);
-    json_array_append_new(findings->list,
-                          json_pack("{ss ss ss sn}", "area", findings->area, "grade",
-                                    grade_names[grade], "message", message.text, "fix"));
+    if (findings->list)
+        json_array_append_new(findings->list,
+                              json_pack("{ss ss ss sn}", "area", findings->area, "grade",
+                                        grade_names[grade], "message", message.text, "fix"));
+    else
+        printf("%-8s %-12s %s\n", grade_names[grade], findings->area, message.text);
     findings->problems += grade == GRADE_PROBLEM;
 }
 
@@ -24,9 +28,13 @@ void mend(struct findings *findings, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    json_object_set_new(json_array_get(findings->list, json_array_size(findings->list) - 1), "fix",
-                        json_string(printable_list(format, arguments).text));
+    struct printable fix = printable_list(format, arguments);
     va_end(arguments);
+    if (findings->list)
+        json_object_set_new(json_array_get(findings->list, json_array_size(findings->list) - 1),
+                            "fix", json_string(fix.text));
+    else
+        printf("%22s$ %s\n", "", fix.text);
 }
 
 struct shell_word shell_word(const char *text)

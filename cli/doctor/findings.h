@@ -6,12 +6,12 @@
 #include "common/devices/devices.h"
 #include "common/settings/settings.h"
 
-#define REINSTALL "sudo apt reinstall wmlrc   # or, from source: sudo make install"
+#define REINSTALL "sudo apt reinstall wmlrc   # or with dnf or pacman; or sudo make install"
 
 enum grade { GRADE_OK, GRADE_SKIPPED, GRADE_WARNING, GRADE_PROBLEM, GRADE_COUNT };
 
 struct findings {
-    json_t *list; /* of {area, grade, message, fix} */
+    json_t *list; /* of {area, grade, message, fix}; NULL to print each as it is found */
     const char *area;
     size_t problems;
 
@@ -42,6 +42,10 @@ void examine_settings(struct findings *findings);
 void examine_service(struct findings *findings);
 void examine_networks(struct findings *findings);
 void examine_cameras(struct findings *findings);
-void examine_permissions(struct findings *findings);
 void examine_stacks(struct findings *findings);
 void examine_looks(struct findings *findings);
+void examine_permissions(struct findings *findings);
+
+/* Starts to look at each file of the models, which takes as long as the service does to list them.
+ * examine_permissions() waits for the result. */
+void permissions_begin(struct findings *findings);

@@ -1,6 +1,4 @@
-/* The settings, the service, the networks and the permissions of files. */
-#include <dirent.h>
-#include <fcntl.h>
+/* The settings, the service and the networks. */
 #include <math.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -10,7 +8,6 @@
 #include "cli/command.h"
 #include "cli/doctor/findings.h"
 #include "cli/policies.h"
-#include "cli/stack/listing.h"
 #include "common/base/file.h"
 #include "common/base/memory.h"
 #include "common/weights/files.h"
@@ -118,58 +115,4 @@ void examine_networks(struct findings *findings)
     }
     if (findings->problems == before)
         found(findings, GRADE_OK, "all are whole in %s", findings->settings.networks);
-}
-
-/* The installed service is root. One with settings of its own may be anybody's. */
-static void require_private(struct findings *findings, const char *path, const struct stat *status,
-                            uid_t owner)
-{
-    if (status->st_uid == owner && !(status->st_mode & (S_IRWXG | S_IRWXO)))
-        return;
-    found(findings, GRADE_PROBLEM, "%s must be for uid %u alone", path, owner);
-    mend(findings, "sudo chown %u %s && sudo chmod go= %s", owner, shell_word(path).text,
-         shell_word(path).text);
-}
-
-static void examine_models(struct findings *findings)
-{
-    const char *folder = findings->settings.models;
-    struct stat status;
-    if (stat(folder, &status) != 0)
-        return; /* the service makes it */
-    uid_t owner = config_path ? status.st_uid : 0;
-    require_private(findings, folder, &status, owner);
-    DIR *files = opendir(folder);
-    if (!files) {
-        found(findings, GRADE_SKIPPED, "only root can see the files in %s", folder);
-        mend(findings, "sudo wmlrc doctor");
-        return;
-    }
-    for (const struct dirent *file; (file = readdir(files));) {
-        if (file->d_name[0] == '.' || fstatat(dirfd(files), file->d_name, &status, 0) != 0)
-            continue;
-        char *path = formatted("%s/%s", folder, file->d_name);
-        require_private(findings, path, &status, owner);
-        free(path);
-    }
-    closedir(files);
-}
-
-void examine_permissions(struct findings *findings)
-{
-    size_t before = findings->problems;
-    examine_models(findings);
-    struct error error;
-    if (!listing_check(&error)) {
-        found(findings, GRADE_PROBLEM, "%s", error.text);
-        mend(findings, "sudo chown -R root: /etc/wmlrc && sudo chmod -R u=rwX,go=rX /etc/wmlrc");
-    }
-    struct stat status;
-    const char *socket = findings->settings.socket;
-    if (stat(socket, &status) == 0 && !(status.st_mode & S_IWOTH)) {
-        found(findings, GRADE_PROBLEM, "screen lockers cannot write to %s", socket);
-        mend(findings, "sudo chmod 666 %s", shell_word(socket).text);
-    }
-    if (findings->problems == before)
-        found(findings, GRADE_OK, "nothing is too open or too closed");
 }

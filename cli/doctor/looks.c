@@ -156,6 +156,7 @@ void examine_looks(struct findings *findings)
     struct examination examination = {.findings = findings};
     struct roster roster = {.lookalikes = true, .visit = examine_user, .context = &examination};
     struct error error;
+    permissions_begin(findings);
     if (!findings->service_reached) {
         found(findings, GRADE_SKIPPED, "only the service knows them");
     } else if (!roster_fetch(&roster, &error)) {

@@ -4,9 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
+/* For a character beyond ASCII. */
 static bool is_harmless(uint32_t code)
 {
-    bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
+    bool control = code < 0xa0;
     bool reorders = code == 0x61c || code == 0x200e || code == 0x200f ||
                     (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
     bool invalid = (code >= 0xd800 && code <= 0xdfff) || code > 0x10ffff;
@@ -20,7 +21,7 @@ static size_t harmless_length(const char *text)
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     const uint8_t *byte = (const uint8_t *)text;
     if (*byte < 0x80)
-        return is_harmless(*byte);
+        return *byte >= ' ' && *byte <= '~';
     if (*byte < 0xc0 || *byte >= 0xf8)
         return 0;
     size_t length = *byte < 0xe0 ? 2 : *byte < 0xf0 ? 3 : 4;
@@ -39,13 +40,10 @@ struct printable printable(const char *text)
     size_t used = 0;
     while (*text && used + sizeof "\\xNN" <= sizeof result.text) {
         size_t length = harmless_length(text);
-        if (length) {
-            memcpy(result.text + used, text, length);
-            used += length;
-            text += length;
-        } else {
+        if (length == 0)
             used += (size_t)sprintf(result.text + used, "\\x%02x", (uint8_t)*text++);
-        }
+        while (length-- > 0)
+            result.text[used++] = *text++;
     }
     return result;
 }

@@ -143,22 +143,26 @@ enum outcome capture_begin(struct capture *capture, struct job *job, struct erro
     return start(capture, error);
 }
 
-/* Opens the next photo, if the source is of photos. */
-static enum outcome open_photo(struct capture *capture, struct descriptors *passed,
-                               struct error *error)
+/* Opens the next few photos, if the source is of photos and the worker has used up those it had. */
+static enum outcome open_photos(struct capture *capture, struct descriptors *passed,
+                                struct error *error)
 {
     const struct descriptors *photos = &capture->job->descriptors;
     bool in_folder = capture->source.kind == SOURCE_FOLDER;
-    if (capture->source.kind == SOURCE_DEVICE)
+    size_t count = in_folder ? capture->folder.count : photos->count, *next = &capture->photos_sent;
+    if (capture->source.kind == SOURCE_DEVICE || capture->frames < *next)
         return OUTCOME_DONE;
-    if (capture->frames >= (in_folder ? capture->folder.count : photos->count))
+    if (*next >= count)
         return STOP(error, OUTCOME_ENDED, "there are no more photos");
-    int fd = in_folder ? file_open(capture->folder.paths[capture->frames])
-                       : fcntl(photos->fds[capture->frames], F_DUPFD_CLOEXEC, 0);
-    if (fd < 0)
-        return camera_failure(capture, CAMERA_FAILED, strerror(errno), error);
-    passed->fds[passed->count++] = fd;
-    return OUTCOME_DONE;
+    for (; passed->count < CAMERA_PHOTOS_AT_ONCE && *next < count; ++*next) {
+        int fd = in_folder ? file_open(capture->folder.paths[*next])
+                           : fcntl(photos->fds[*next], F_DUPFD_CLOEXEC, 0);
+        if (fd < 0)
+            break;
+        passed->fds[passed->count++] = fd;
+    }
+    return passed->count > 0 ? OUTCOME_DONE
+                             : camera_failure(capture, CAMERA_FAILED, strerror(errno), error);
 }
 
 static enum outcome fetch_report(struct capture *capture, enum order_kind kind,
@@ -169,7 +173,7 @@ static enum outcome fetch_report(struct capture *capture, enum order_kind kind,
     struct report *report = &capture->report;
     size_t size = sizeof *report;
     enum outcome outcome =
-        kind == ORDER_SEE_AGAIN ? OUTCOME_DONE : open_photo(capture, &passed, error);
+        kind == ORDER_SEE_AGAIN ? OUTCOME_DONE : open_photos(capture, &passed, error);
     if (outcome == OUTCOME_DONE)
         outcome = exchange(capture, &order, sizeof order, &passed, report, &size, error);
     if (outcome == OUTCOME_ENDED && capture->give_up_at == 0 && capture->frames == 0 &&

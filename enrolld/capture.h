@@ -27,6 +27,7 @@ struct capture {
     bool asked_privacy;
     unsigned snowy_frames; /* in a row */
     struct photo_paths folder;
+    size_t photos_sent;
 };
 
 /* Starts the worker and the camera. Call capture_end() whether or not it succeeds. */

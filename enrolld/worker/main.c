@@ -28,7 +28,11 @@ struct worker {
 static int take_passed(void *context)
 {
     struct descriptors *passed = context;
-    return passed->count > 0 ? passed->fds[--passed->count] : -1;
+    if (passed->count == 0)
+        return -1;
+    int first = passed->fds[0];
+    memmove(passed->fds, passed->fds + 1, --passed->count * sizeof first);
+    return first;
 }
 
 static bool open_finders(struct worker *worker, const struct network_files *files,

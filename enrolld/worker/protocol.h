@@ -45,7 +45,7 @@ enum order_kind {
     ORDER_SEE_AGAIN, /* the same frame, for another matcher */
 };
 
-/* A photo's descriptor travels with an order for the next frame, unless there is a camera. */
+/* Without a camera, the descriptors of the next few photos travel with the order for the first. */
 struct order {
     enum order_kind kind;
     enum matcher matcher;

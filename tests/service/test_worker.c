@@ -165,7 +165,7 @@ static void the_real_worker_holds_nothing(void **state)
     assert_null(strstr(status, "id:\t0\t0"));
     const char *environment = status_of(worker, "environ");
     assert_string_equal(environment, "");
-    assert_in_range(descriptors_of(worker), 4, 5); /* /dev/null thrice, the socket, a photo */
+    assert_in_range(descriptors_of(worker), 4, 6); /* /dev/null thrice, the socket, two photos */
     struct stat owner; /* a process that cannot be dumped has root's files in /proc */
     assert_true(stat(path_of("/proc/%d/mem", worker), &owner) == 0 && owner.st_uid == 0);
 

@@ -14,7 +14,7 @@ enum camera_status {
     CAMERA_STATUS_COUNT
 };
 
-enum { CAMERA_MODES_MAX = 8 };
+enum { CAMERA_MODES_MAX = 8, CAMERA_PHOTOS_AT_ONCE = 2 };
 
 struct camera_modes {
     struct camera_mode in_use;
@@ -42,5 +42,6 @@ enum camera_status camera_from_device(int fd, struct camera_modes *modes, struct
 struct camera *camera_from_feed(int socket);
 
 /* Each frame is read from the descriptor that `next_photo` returns, which is then closed.
- * It returns -1 when there are no more. `enough_side` is as for image_decode(). */
+ * It returns -1 when it has no more. Up to CAMERA_PHOTOS_AT_ONCE are taken together, once all
+ * before them have been shown. `enough_side` is as for image_decode(). */
 struct camera *camera_from_photos(int (*next_photo)(void *context), void *context, int enough_side);

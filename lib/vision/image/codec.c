@@ -12,8 +12,9 @@
 #include "vision/image/decoders.h"
 
 #define PLUGIN "wmlrc-formats.so"
+#define JPEG_MAGIC "\xff\xd8"
 
-enum { UNSUPPORTED = FORMAT_COUNT };
+enum { UNSUPPORTED = FORMAT_COUNT, MODEST_BYTES_MAX = 32000000 };
 
 /* The first that fits counts. Unsupported formats are known only to be named in the refusal. */
 static const struct signature {
@@ -21,7 +22,7 @@ static const struct signature {
     const char *magic, *name;
     int format;
 } signatures[] = {
-    {0, "\xff\xd8", "JPEG", FORMAT_JPEG},  {0, "\x89PNG", "PNG", FORMAT_PNG},
+    {0, JPEG_MAGIC, "JPEG", FORMAT_JPEG},  {0, "\x89PNG", "PNG", FORMAT_PNG},
     {0, "P2", "PGM", FORMAT_PNM},          {0, "P5", "PGM", FORMAT_PNM},
     {0, "P3", "PPM", FORMAT_PNM},          {0, "P6", "PPM", FORMAT_PNM},
     {8, "WEBP", "WebP", FORMAT_WEBP},      {4, "ftyphe", "HEIC", FORMAT_HEIF},
@@ -139,6 +140,14 @@ bool image_read(int fd, int enough_side, struct image *image, struct error *erro
     bool decoded = bytes && image_decode(bytes, size, enough_side, image, error);
     free(bytes);
     return decoded;
+}
+
+bool image_is_modest(int fd)
+{
+    uint8_t start[2];
+    return pread(fd, start, sizeof start, 0) == sizeof start &&
+           memcmp(start, JPEG_MAGIC, sizeof start) == 0 &&
+           lseek(fd, 0, SEEK_END) <= MODEST_BYTES_MAX;
 }
 
 bool image_load(const char *path, int enough_side, struct image *image, struct error *error)

@@ -35,6 +35,10 @@ bool image_decode(const uint8_t *bytes, size_t size, int enough_side, struct ima
                   struct error *error);
 bool image_read(int fd, int enough_side, struct image *image, struct error *error);
 
+/* Whether the worker has room to decode this file beside another such: it is a JPEG, which is
+ * shrunk as it is decoded, of an ordinary size. */
+bool image_is_modest(int fd);
+
 /* Errors of these two name the file. */
 bool image_load(const char *path, int enough_side, struct image *image, struct error *error);
 bool image_save_png(const char *path, const struct image *image, struct error *error);

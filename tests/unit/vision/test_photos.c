@@ -326,6 +326,37 @@ static void a_folder_plays_in_order_past_strays_and_bad_photos(void **state)
     photo_paths_free(&photos);
 }
 
+static void jpegs_that_are_read_together_keep_their_order_and_their_errors(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"1.jpg", "2.jpg", "3.jpg", "4.jpg", "5.jpg", "6.jpg"};
+    assert_int_equal(mkdir(scratch("pairs"), 0700), 0);
+    struct error error;
+    for (int i = 0; i < (int)COUNT_OF(names); i++) {
+        struct image card = card_new(WIDTH + 16 * i, HEIGHT);
+        struct bytes file = pack_jpeg(&card, (struct jpeg_style){0});
+        char *path = formatted("%s/%s", scratch("pairs"), names[i]);
+        assert_true(
+            file_replace(path, file.data, i == 2 ? file.size / 2 : file.size, 0600, &error));
+        free(path);
+        free(file.data);
+        image_free(&card);
+    }
+    struct photo_paths photos = {0};
+    assert_true(photo_paths_add_folder(&photos, scratch("pairs"), &error));
+    struct photo_paths left = photos;
+    struct camera *camera = camera_from_photos(open_next, &left, IMAGE_FRAME_SIDE);
+    for (int i = 0; i < (int)COUNT_OF(names) - 1; i++) {
+        struct image frame;
+        assert_int_equal(camera->next(camera, INFINITY, &frame, &error),
+                         i == 2 ? CAMERA_BAD_PHOTO : CAMERA_OK);
+        assert_int_equal(frame.width, i == 2 ? 0 : WIDTH + 16 * i);
+        image_free(&frame);
+    }
+    camera->close(camera);
+    photo_paths_free(&photos);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -341,6 +372,7 @@ int main(void)
         cmocka_unit_test(an_oversized_file_is_refused_by_name),
         cmocka_unit_test(damaged_files_are_refused_or_read_in_silence),
         cmocka_unit_test(a_folder_plays_in_order_past_strays_and_bad_photos),
+        cmocka_unit_test(jpegs_that_are_read_together_keep_their_order_and_their_errors),
     };
     image_formats_load("/nonexistent"); /* these formats must work without the plugin */
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,7 +5,7 @@
 #define TARGET __attribute__((target("avx2,fma")))
 
 /* Eight sums, four weights and two inputs leave two of the sixteen registers to work in. */
-enum { PRODUCT_CELLS = 4 };
+enum { PRODUCT_VECTORS = 2 };
 
 #include "vision/net/kernels.h"
 #include "vision/net/product_x86.h"
@@ -25,8 +25,6 @@ INLINE float greatest_magnitude(const float *values, int count)
 
 INLINE __m256i round_group(const float *values, float scale)
 {
-    /* Adding this leaves the nearest integer in a float's lowest bits. */
-    const float rounder = 0x1.8p23F;
     vector_words low = (vector_words)(load(values) * scale + rounder);
     vector_words high = (vector_words)(load(values + GROUP_PAIRS) * scale + rounder);
     return (__m256i)((low & UINT16_MAX) | high << 16);

@@ -4,8 +4,8 @@
 #define LANES 16
 #define TARGET __attribute__((target("avx512f,avx512bw,avx512dq,avx512vnni,fma")))
 
-/* The recogniser's maps are multiples of this wide. */
-enum { PRODUCT_CELLS = 7 };
+/* Sixteen sums, eight weights and two inputs, in thirty-two registers. */
+enum { PRODUCT_VECTORS = 4 };
 
 #include "vision/net/kernels.h"
 #include "vision/net/product_x86.h"
@@ -27,7 +27,7 @@ INLINE __m256i round_group(const float *values, float scale)
     /* The low half of each lane, in the order 0, 8, 1, 9 and so on. */
     const __m512i order = _mm512_zextsi256_si512(
         _mm256_setr_epi16(0, 16, 2, 18, 4, 20, 6, 22, 8, 24, 10, 26, 12, 28, 14, 30));
-    __m512i integers = _mm512_cvtps_epi32(load(values) * scale);
+    __m512i integers = (__m512i)(load(values) * scale + rounder);
     return _mm512_castsi512_si256(_mm512_permutexvar_epi16(order, integers));
 }
 

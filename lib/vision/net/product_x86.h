@@ -4,7 +4,8 @@
  *     a0 w0 + a1 w1 = (a0 + w1)(a1 + w0) - a0 a1 - w0 w1
  * The last two terms, the cross terms, are summed only once for each cell and for each channel.
  *
- * The including file sets PRODUCT_CELLS, and defines the functions that are only declared here. */
+ * The including file sets PRODUCT_VECTORS, and defines the functions that are only declared here.
+ */
 #pragma once
 
 #include <immintrin.h>
@@ -14,6 +15,9 @@
 /* Never zero. `count` is a multiple of CHANNEL_GROUP. */
 INLINE float greatest_magnitude(const float *values, int count);
 
+/* Adding this leaves the nearest integer in a float's lowest bits. */
+static const float rounder = 0x1.8p23F;
+
 /* A group of values times `scale`, rounded to integers and paired as the weights are. */
 INLINE __m256i round_group(const float *values, float scale);
 
@@ -21,9 +25,10 @@ INLINE __m256i round_group(const float *values, float scale);
  * puts off the additions and runs out of registers. */
 INLINE vector_words add_products(vector_words sum, vector_words one, vector_words another);
 
-/* A tile is PRODUCT_CELLS cells by so many vectors of channels. Its weights serve a block of tiles
- * while they are in the fastest cache. */
-enum { PRODUCT_VECTORS = 2, BLOCK_TILES = 4 };
+/* A tile is PRODUCT_CELLS cells by PRODUCT_VECTORS vectors of channels. Its cells are rounded
+ * together, so their number is the same for all vectors, and then so are the results. Its weights
+ * serve a block of tiles while they are in the fastest cache. */
+enum { PRODUCT_CELLS = 4, BLOCK_TILES = 4 };
 
 /* Not a power of two, so that cells do not compete for the same sets of the cache. */
 enum { CELL_PAIRS = CHANNEL_LIMIT / 2 + CHANNEL_GROUP };

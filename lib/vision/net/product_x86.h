@@ -25,9 +25,8 @@ INLINE __m256i round_group(const float *values, float scale);
  * puts off the additions and runs out of registers. */
 INLINE vector_words add_products(vector_words sum, vector_words one, vector_words another);
 
-/* A tile is PRODUCT_CELLS cells by PRODUCT_VECTORS vectors of channels. Its cells are rounded
- * together, so their number is the same for all vectors, and then so are the results. Its weights
- * serve a block of tiles while they are in the fastest cache. */
+/* A tile is PRODUCT_CELLS cells, which are rounded together, by PRODUCT_VECTORS vectors of
+ * channels. Its weights serve a block of tiles while they are in the fastest cache. */
 enum { PRODUCT_CELLS = 4, BLOCK_TILES = 4 };
 
 /* Not a power of two, so that cells do not compete for the same sets of the cache. */

@@ -1,5 +1,6 @@
 /* Reads OpenCV's XML for a cascade of LBP stumps. */
 #include <expat.h>
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +16,7 @@ static const float threshold_slack = 1e-5F;
 
 struct reader {
     struct cascade *cascade;
+    locale_t locale;      /* "C": a program that uses the library may have chosen a decimal comma */
     char text[TEXT_SIZE]; /* since the last tag */
     size_t length;
     bool lbp, damaged;
@@ -81,12 +83,13 @@ static const struct element {
     {"leafValues", 2, take_leaves},    {"rect", 4, take_pattern},
 };
 
-/* Whether `text` is just `count` numbers, each within the range of an int. */
-static bool parse_numbers(const char *text, int count, double *numbers)
+/* Whether the text is just `count` numbers, each within the range of an int. */
+static bool parse_numbers(const struct reader *reader, int count, double *numbers)
 {
+    const char *text = reader->text;
     for (int i = 0; i < count; i++) {
         char *end;
-        numbers[i] = strtod(text, &end);
+        numbers[i] = strtod_l(text, &end, reader->locale);
         if (end == text || !(numbers[i] >= INT32_MIN && numbers[i] <= INT32_MAX))
             return false;
         text = end;
@@ -121,7 +124,7 @@ static void on_end(void *context, const char *name)
     for (size_t i = 0; i < COUNT_OF(elements); i++) {
         double numbers[NUMBERS_MAX];
         if (strcmp(name, elements[i].name) == 0 &&
-            !(parse_numbers(reader->text, elements[i].numbers, numbers) &&
+            !(parse_numbers(reader, elements[i].numbers, numbers) &&
               elements[i].take(reader->cascade, numbers)))
             reader->damaged = true;
     }
@@ -151,10 +154,14 @@ static bool is_sound(const struct cascade *cascade)
 
 static bool parse(const char *xml, size_t size, struct cascade *cascade, struct error *error)
 {
-    XML_Parser parser = XML_ParserCreate(NULL);
-    if (!parser)
+    struct reader reader = {.cascade = cascade, .locale = newlocale(LC_ALL_MASK, "C", NULL)};
+    if (!reader.locale)
         return FAIL(error, "out of memory");
-    struct reader reader = {.cascade = cascade};
+    XML_Parser parser = XML_ParserCreate(NULL);
+    if (!parser) {
+        freelocale(reader.locale);
+        return FAIL(error, "out of memory");
+    }
     XML_SetUserData(parser, &reader);
     XML_SetElementHandler(parser, on_start, on_end);
     XML_SetCharacterDataHandler(parser, on_text);
@@ -168,6 +175,7 @@ static bool parse(const char *xml, size_t size, struct cascade *cascade, struct 
     else
         parsed = true;
     XML_ParserFree(parser);
+    freelocale(reader.locale);
     return parsed;
 }
 

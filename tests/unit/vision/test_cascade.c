@@ -1,3 +1,4 @@
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -126,6 +127,29 @@ static void a_damaged_cascade_is_refused_with_the_cause(void **state)
     assert_contains(error.text, "opencv-data");
 }
 
+/* A program that uses the library may have set its user's locale. */
+static void a_cascade_is_read_where_numbers_have_a_decimal_comma(void **state)
+{
+    (void)state;
+    write_text(scratch("charmap"), "CHARMAP\n<U002C> \\x2c\nEND CHARMAP\n");
+    write_text(scratch("numeric"), "LC_NUMERIC\ndecimal_point \"<U002C>\"\nthousands_sep \"\"\n"
+                                   "grouping -1\nEND LC_NUMERIC\n");
+    /* NOLINTNEXTLINE(cert-env33-c): its status only says that the other categories are missing. */
+    assert_int_not_equal(
+        system(path_of("cd '%s' && localedef --quiet -c -f ./charmap -i ./numeric ./comma",
+                       scratch("."))),
+        -1);
+    setenv("LOCPATH", scratch("."), true);
+    assert_non_null(setlocale(LC_NUMERIC, "comma"));
+    assert_string_equal(localeconv()->decimal_point, ",");
+    struct error error;
+    struct cascade *cascade = cascade_load(CASCADE_FRONTAL, &error);
+    setlocale(LC_NUMERIC, "C");
+    unsetenv("LOCPATH");
+    assert_non_null(cascade);
+    cascade_free(cascade);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -134,6 +158,7 @@ int main(void)
         cmocka_unit_test(a_face_is_located_at_any_size),
         cmocka_unit_test(blank_pictures_of_any_shape_have_no_face),
         cmocka_unit_test(a_damaged_cascade_is_refused_with_the_cause),
+        cmocka_unit_test(a_cascade_is_read_where_numbers_have_a_decimal_comma),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

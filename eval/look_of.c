@@ -21,5 +21,6 @@ size_t look_of_sightings(const struct sighting *sightings, size_t count, struct 
 {
     look->masked_count = 0;
     size_t bare = enrol(sightings, count, false, look);
-    return bare > 0 ? bare + enrol(sightings, count, true, look) : 0;
+    bool takes_masked = bare > 0 && look->matcher == MATCHER_NETWORK;
+    return takes_masked ? bare + enrol(sightings, count, true, look) : bare;
 }

@@ -88,6 +88,15 @@ masked_photos_to_enrol_become_masked_samples() {
     says 'would refuse them: 1'
 }
 
+a_pixel_look_takes_no_masked_samples() {
+    begin
+    "$WMLRC_BUILD/tools/paint" mask gt/s01/01.jpg masked.png
+    printf 'ann\tmasked.png\n' | tee -a enrol.tsv >probe.tsv
+    exits 0 verify_lists --matcher pixels
+    says 'mask: 1 probes'
+    never_says 'masked samples'
+}
+
 clear_glasses_or_shadowed_eyes_with_a_mask_are_a_mask() {
     begin
     { mfr2 ArifAlvi 2 && mfr2 BrianKemp 4; } >probe.tsv
@@ -139,5 +148,5 @@ a_mistake_is_named_and_loses_nothing() {
 tell the_rates_the_scores_and_the_picture_agree the_settings_are_obeyed \
     a_person_without_a_usable_photo_admits_nobody a_mistake_is_named_and_loses_nothing \
     a_name_that_is_not_enrolled_is_shown_with_what_cannot_be_seen \
-    masked_photos_to_enrol_become_masked_samples \
+    masked_photos_to_enrol_become_masked_samples a_pixel_look_takes_no_masked_samples \
     clear_glasses_or_shadowed_eyes_with_a_mask_are_a_mask one_processor_gives_the_same_output_as_all

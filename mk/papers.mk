@@ -7,5 +7,5 @@ override AR := ar
 endif
 
 .PHONY: papers
-papers: $(PRIVATE_PROGRAMS)
+papers: all
 	@tools/papers '$(BUILD)/wmlrc' '$(AR_FACES)' '$(FACES)'

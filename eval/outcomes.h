@@ -1,7 +1,6 @@
 /* The scores of many comparisons of a frame with a look, counted by cover, and their picture. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdio.h>
 
 #include "core/gallery.h"

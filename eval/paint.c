@@ -150,6 +150,5 @@ void paint_faults(struct image *frame, struct faults faults, struct random *rand
         }
     }
     free(plane);
-    image_free(frame);
-    *frame = result;
+    image_replace(frame, result);
 }

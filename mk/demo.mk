@@ -4,7 +4,7 @@ all: $(BUILD)/tools/login
 
 $(BUILD)/tools/login: $(call objects,tools/login/*.c) $(LIB)
 	@mkdir -p $(@D)
-	$(LINK) $^ -lpam -o $@
+	$(LINK) $^ $(PAM_LIBS) -o $@
 
 all: $(BUILD)/tools/paint $(BUILD)/tools/render
 

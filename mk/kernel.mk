@@ -15,7 +15,7 @@ $(BUILD)/tests/system/kernel/narrow.so: $(BUILD)/obj/tests/system/kernel/narrow.
 $(BUILD)/tests/system/kernel/test_%: $(BUILD)/obj/tests/system/kernel/test_%.o $(BUILD)/obj/tests/system/kernel/cameras.o \
                               $(TEST_SUPPORT) $(LIB)
 	@mkdir -p $(@D)
-	$(LINK) $(INPUTS) $(ALL_LIBS) -lpam -lcmocka -o $@
+	$(LINK) $(INPUTS) $(ALL_LIBS) $(TEST_LIBS) -o $@
 
 check-kernel: all $(KERNEL)/initramfs.cpio $(BUILD)/tests/system/kernel/narrow.so $(KERNEL_TESTS)
 	tests/system/kernel/boot $(KERNEL) tests/system/kernel/guest '$(abspath $(BUILD))' '$(abspath $(FACES))' \

@@ -10,14 +10,10 @@ const char *const occlusion_names[OCCLUSION_COUNT] = {"black",   "white",  "colo
 
 static const float mortar_share = 0.2F; /* of a brick's height */
 
-struct rectangle {
-    int left, top, width, height;
-};
-
-static struct rectangle in_whole_pixels(struct box box)
+static struct region in_whole_pixels(struct box box)
 {
-    return (struct rectangle){(int)lrintf(box.x), (int)lrintf(box.y), (int)lrintf(box.width),
-                              (int)lrintf(box.height)};
+    return (struct region){(int)lrintf(box.x), (int)lrintf(box.y), (int)lrintf(box.width),
+                           (int)lrintf(box.height)};
 }
 
 static void put(struct image *image, int x, int y, const uint8_t *colour)
@@ -43,7 +39,7 @@ static void cover_block(struct image *image, struct box area, enum occlusion occ
     float share = sqrtf((float)percent / 100);
     area.x += area.width * random_uniform(&random, 0, 1 - share);
     area.y += area.height * random_uniform(&random, 0, 1 - share);
-    struct rectangle block =
+    struct region block =
         in_whole_pixels((struct box){area.x, area.y, area.width * share, area.height * share});
 
     uint8_t rgb[3];
@@ -69,8 +65,8 @@ static void cover_block(struct image *image, struct box area, enum occlusion occ
 }
 
 /* Selection sampling, so that exactly the share is replaced. */
-static void scatter(struct image *image, struct rectangle area, enum occlusion occlusion,
-                    int percent, struct random random)
+static void scatter(struct image *image, struct region area, enum occlusion occlusion, int percent,
+                    struct random random)
 {
     int count = area.width * area.height, wanted = (int)((long)count * percent / 100);
     for (int i = 0; i < count; i++) {

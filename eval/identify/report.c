@@ -114,6 +114,5 @@ void report_draw(struct image *picture, const struct image *face,
                            ((top + y) * taller.width + PANEL_GAP + panel * pitch + x) * channels,
                        panels[panel].pixels + (y / zoom * face->width + x / zoom) * channels,
                        (size_t)channels);
-    image_free(picture);
-    *picture = taller;
+    image_replace(picture, taller);
 }

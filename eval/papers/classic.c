@@ -6,7 +6,7 @@
 #include "common/base/memory.h"
 #include "eval/papers/family.h"
 
-enum { BATCH_FACES = 128, MODULE_SIDE_MIN = 2 };
+enum { MODULE_SIDE_MIN = 2 };
 
 const char *const method_names[METHOD_COUNT] = {
     "pca", "lda", "lpp", "npe", "lrc", "mlrc", "mlrc-4", "src", "wmlrc-rp", "wmlrc-th", "ikfda"};
@@ -95,10 +95,7 @@ bool classic_learn(struct classic *classic, struct error *error)
 
 void classic_identify(struct classic *classic, const struct image *faces, size_t count, int *people)
 {
-    for (size_t done = 0; done < count; done += BATCH_FACES) {
-        int batch = count - done < BATCH_FACES ? (int)(count - done) : BATCH_FACES;
-        families[classic->method]->identify(classic, faces + done, batch, people + done);
-    }
+    families[classic->method]->identify(classic, faces, (int)count, people);
 }
 
 bool classic_can_explain(enum classic_method method)

@@ -65,7 +65,7 @@ void classic_add_person(struct classic *classic, const struct image *faces, size
  * been added; the others start again. After a failure, nothing may be identified. */
 bool classic_learn(struct classic *classic, struct error *error);
 
-/* Names the person in each face. Dozens at once are quicker than one at a time. */
+/* Names the person in each of one or more faces. Dozens at once are quicker, and take more room. */
 void classic_identify(struct classic *classic, const struct image *faces, size_t count,
                       int *people);
 

@@ -2,7 +2,6 @@
  * The demo and the benchmarks use it. Each ANSWER is typed at one prompt. */
 #include <security/pam_appl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "common/base/deadline.h"

@@ -110,13 +110,10 @@ bool locator_find_two(const struct locator *locator, const struct image *picture
     image_free(&grey);
     bool tight = shorter < TIGHT_SIDE;
     float margin = tight ? roundf(tight_margin * shorter * scale) : 0;
-    if (tight) {
-        struct image framed =
-            image_warp(&view, view.width + 2 * (int)margin, view.height + 2 * (int)margin,
-                       (struct affine){1, 0, -margin, 0, 1, -margin}, IMAGE_REPEAT_EDGE);
-        image_free(&view);
-        view = framed;
-    }
+    if (tight)
+        image_replace(&view,
+                      image_warp(&view, view.width + 2 * (int)margin, view.height + 2 * (int)margin,
+                                 (struct affine){1, 0, -margin, 0, 1, -margin}, IMAGE_REPEAT_EDGE));
     struct pose place = {.centre = -margin / scale * (1 + I), .axis = 1 / scale};
     float least = tight ? tight_least_axis : small ? small_least_axis : least_axis;
     bool found = search(locator, &view, place, least * shorter * scale, pose, other);

@@ -1,6 +1,5 @@
 #include "vision/face/average.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "vision/image/plane.h"

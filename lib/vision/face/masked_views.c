@@ -5,7 +5,6 @@
 
 #include "core/vector.h"
 #include "vision/face/alignment.h"
-#include "vision/image/light.h"
 
 enum { VIEWS = 3 };
 

@@ -118,8 +118,7 @@ static void take_module(const struct image *face, const float *cells, int row, i
 
 void pixel_values(const struct image *face, float *values)
 {
-    struct affine flip = {-1, 0, PIXEL_FACE_SIDE - 1, 0, 1, 0};
-    struct image mirrored = image_warp(face, PIXEL_FACE_SIDE, PIXEL_FACE_SIDE, flip, 0);
+    struct image mirrored = image_mirror(face);
     float cells[PIXEL_MODULES * PIXEL_EDGE_VALUES];
     for (int right = 0; right < 2; right++) {
         const struct image *seen = right ? &mirrored : face;

@@ -39,8 +39,7 @@ bool recogniser_run(struct net *recogniser, const struct image *aligned, struct 
 void recogniser_add_mirror(struct net *recogniser, const struct image *aligned,
                            struct features *features)
 {
-    struct affine flip = {.xx = -1, .x0 = (float)aligned->width - 1, .yy = 1};
-    struct image mirrored = image_warp(aligned, aligned->width, aligned->height, flip, 0);
+    struct image mirrored = image_mirror(aligned);
     struct features other;
     bool ran = recogniser_run(recogniser, &mirrored, &other);
     for (int row = 0; ran && row < NETWORK_MODULES; row++) {

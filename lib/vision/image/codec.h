@@ -35,8 +35,8 @@ bool image_decode(const uint8_t *bytes, size_t size, int enough_side, struct ima
                   struct error *error);
 bool image_read(int fd, int enough_side, struct image *image, struct error *error);
 
-/* Whether the worker has room to decode this file beside another such: it is a JPEG, which is
- * shrunk as it is decoded, of an ordinary size. */
+/* Whether the worker has room to decode this file beside another such: it is a JPEG of an
+ * ordinary size, which is shrunk as it is decoded. jpeg.c limits what a progressive one holds. */
 bool image_is_modest(int fd);
 
 /* Errors of these two name the file. */

@@ -110,8 +110,9 @@ INLINE void multiply_tile(const struct step *step, const struct rounded *rounded
         vector slope = load(step->numbers.slopes + channel);
         UNROLLED
         for (int cell = 0; cell < cells; cell++) {
-            vector sum = __builtin_convertvector((vector_bits)sums[cell][part], vector) * scale +
-                         first_term(step, at + cell * pitch, channel);
+            /* Its branch comes first, so that the next line is always one fused operation. */
+            vector sum = first_term(step, at + cell * pitch, channel);
+            sum += __builtin_convertvector((vector_bits)sums[cell][part], vector) * scale;
             store(step->result.values + at + cell * pitch + channel, activate(sum, slope));
         }
     }

@@ -93,6 +93,8 @@ bool store_read_model(const char *folder, uid_t uid, struct model *model, struct
                  (model->uid == uid || FAIL(error, "for uid %u", model->uid));
     free(bytes);
     close(fd);
+    if (!valid)
+        model->look_count = 0;
     return valid || FAIL(error, "the model %s is %s; run `wmlrc remove` and enrol again",
                          path_for(folder, uid, "model").text, error->text);
 }

@@ -25,7 +25,7 @@ bool store_replace(const char *folder, uid_t uid, const char *suffix, const void
 /* Succeeds if it was absent too. */
 bool store_delete(const char *folder, uid_t uid, const char *suffix, struct error *error);
 
-/* The model filed under a uid. Without one it succeeds, with no looks. */
+/* The model filed under a uid. Without one it succeeds, with no looks. A failure leaves none. */
 bool store_read_model(const char *folder, uid_t uid, struct model *model, struct error *error);
 
 /* Replaces the file whole, or deletes it if there are no looks. Hold the lock from load to save. */

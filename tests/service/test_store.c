@@ -131,6 +131,7 @@ static void a_reused_uid_or_a_copied_file_inherits_nothing(void **state)
     assert_int_equal(rename(scratch("models/1000.model"), scratch("models/1001.model")), 0);
     assert_false(store_read_model(folder, 1001, &loaded, &error));
     assert_contains(error.text, "for uid 1000");
+    assert_int_equal(loaded.look_count, 0);
 }
 
 static void files_that_others_could_reach_are_not_believed(void **state)

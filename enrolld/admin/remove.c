@@ -8,17 +8,24 @@
 #include "enrolld/handlers.h"
 #include "enrolld/tally.h"
 
-/* An account that was deleted or renamed is known only by the name in its model. */
+static bool has_model(const struct job *job)
+{
+    return job->account.uid != STORE_EVERYONE &&
+           store_stat(job->settings.models, job->account.uid, "model", &(struct stat){0});
+}
+
+/* An account that was deleted, renamed or renumbered is known only by the name in its model. */
 static enum outcome find_former_account(struct job *job, struct model *model, struct error *error)
 {
     size_t count;
     struct store_entry *files = store_list(job->settings.models, &count);
-    for (size_t i = 0; job->account.uid == STORE_EVERYONE && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         job_allow_seconds(0);
         if (store_read_model(job->settings.models, files[i].uid, model, &(struct error){0}) &&
             model->look_count > 0 && strcmp(model->user, job->request.user) == 0) {
             job->account.uid = files[i].uid;
             text_copy(job->account.name, sizeof job->account.name, model->user);
+            break;
         }
     }
     free(files);
@@ -62,8 +69,8 @@ enum outcome handle_remove(struct job *job, struct error *error)
     if (lock < 0)
         return OUTCOME_FAULT;
     struct model *model = allocate(1, sizeof *model);
-    enum outcome outcome =
-        job->account.uid == STORE_EVERYONE ? find_former_account(job, model, error) : OUTCOME_DONE;
+    bool search = is_administrator(job->peer.uid) && !has_model(job);
+    enum outcome outcome = search ? find_former_account(job, model, error) : OUTCOME_DONE;
     if (outcome == OUTCOME_DONE)
         outcome = remove_looks(job, model, error);
     free(model);

@@ -90,6 +90,19 @@ nor_does_it_where_neither_account_has_a_password() {
     says "deleted and made again"
 }
 
+a_face_left_under_a_former_uid_can_be_erased() {
+    enrol_alice
+    usermod -u 61003 alice
+    exits 1 wmlrc doctor
+    says "sudo wmlrc remove alice --yes"
+    exits 2 as alice wmlrc remove alice --yes
+    test -e $models/61001.model
+    exits 0 wmlrc remove alice --yes
+    test ! -e $models/61001.model
+    exits 2 wmlrc remove alice --yes
+    says "alice has no looks"
+}
+
 a_new_password_or_a_new_colleague_changes_nothing() {
     set_up
     chpasswd -c SHA256 <<<"alice:another"
@@ -175,6 +188,7 @@ tell_on_machine \
     nobody_gets_in_once_a_revocation_has_returned \
     a_leavers_face_does_not_open_the_next_account_of_that_name \
     nor_does_it_where_neither_account_has_a_password \
+    a_face_left_under_a_former_uid_can_be_erased \
     a_new_password_or_a_new_colleague_changes_nothing \
     an_account_whose_lock_cannot_be_read_counts_as_locked \
     a_read_only_or_full_folder_is_reported \

@@ -263,6 +263,9 @@ enum outcome handle_enrol(struct job *job, struct error *error)
 {
     if (!text_is_plain(job->request.label))
         return STOP(error, OUTCOME_REFUSED, "a label must be UTF-8 with no control characters");
+    /* Sampling in bulk has room for a request's photos, not for a camera's frames. */
+    if (job->request.unbound && job->descriptors.count == 0)
+        return STOP(error, OUTCOME_REFUSED, "enrolling in bulk needs photos");
     job_use_requested_camera(job);
     struct draft *draft = allocate(1, sizeof *draft);
     enum outcome outcome = enrol(job, draft, error);

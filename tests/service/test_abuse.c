@@ -204,6 +204,20 @@ static void a_service_name_cannot_forge_a_line_in_the_log(void **state)
     assert_null(strstr(rig_log(), "hunter2"));
 }
 
+static void enrolling_in_bulk_never_reads_the_camera(void **state)
+{
+    (void)state;
+    struct request request = {
+        .magic = WIRE_MAGIC, .kind = REQUEST_ENROL, .unbound = 1, .masked = 1};
+    text_copy(request.user, sizeof request.user, me());
+    int service = packet_connect(rig_socket(), &(struct error){0});
+    assert_true(packet_send(service, &request, sizeof request, NULL, clock_now() + 5));
+    size_t events;
+    struct answer answer = request_finish(service, &events);
+    assert_int_equal(answer.outcome, OUTCOME_REFUSED);
+    assert_contains(answer.reason.text, "needs photos");
+}
+
 static void killing_the_client_or_the_service_saves_nothing(void **state)
 {
     (void)state;
@@ -252,6 +266,7 @@ int main(void)
         abuse_test(a_descriptor_that_will_not_close_does_not_stop_the_listener),
         abuse_test(rubbish_gets_no_answer_and_cannot_fill_the_log),
         abuse_test(a_service_name_cannot_forge_a_line_in_the_log),
+        abuse_test(enrolling_in_bulk_never_reads_the_camera),
         abuse_test(killing_the_client_or_the_service_saves_nothing),
         abuse_test(a_second_attempt_is_told_that_the_camera_is_busy),
     };

@@ -9,7 +9,6 @@
 #include "cli/command.h"
 #include "common/audit/audit.h"
 #include "common/base/memory.h"
-#include "common/base/text.h"
 
 #pragma GCC visibility push(default) /* argp looks this up in the program */
 const char *argp_program_version = "wmlrc " WMLRC_VERSION;
@@ -100,8 +99,10 @@ static void log_pam_change(const struct command *command, int argc, char **argv,
     if ((command->run != command_enable && command->run != command_disable) || geteuid() != 0)
         return;
     for (int i = 1; i < argc; i++) {
-        bool all = strcmp(argv[i], "--all") == 0 || strcmp(argv[i], "-a") == 0;
-        if (all || argv[i][0] != '-')
+        bool is_option = argv[i][0] == '-';
+        /* Its only option is --all, which argp also takes abbreviated. */
+        bool all = command->run == command_disable && is_option && strcmp(argv[i], "--") != 0;
+        if (all || !is_option)
             audit_write(&(struct audit_entry){.priority = LOG_NOTICE,
                                               .event = command->name,
                                               .outcome = status == EXIT_YES ? "done" : "refused",
@@ -127,7 +128,10 @@ int main(int argc, char **argv)
         argv[first] = name;
         int status = command->run(argc - first, argv + first);
         log_pam_change(command, argc - first, argv + first, status);
-        return fflush(stdout) == 0 ? status : complain("cannot write the output: %m");
+        if (fflush(stdout) != 0)
+            return complain("cannot write the output: %m");
+        /* An earlier flush may have failed, and dropped what it held. */
+        return ferror(stdout) ? complain("cannot write the output") : status;
     }
     return complain("'%s' is not a command; `wmlrc --help` lists them", argv[first]);
 }

@@ -123,6 +123,14 @@ without_a_service_the_commands_say_so() {
     says "is enrolld running?"
 }
 
+into_a_full_disk() { "$@" >/dev/full; }
+
+output_that_was_lost_is_no_success() {
+    configure
+    exits 2 into_a_full_disk wmlrc status --json
+    says "cannot write the output"
+}
+
 a_second_service_does_not_take_the_socket() {
     start_service
     exits 1 "$WMLRC_BUILD/enrolld" --config "$scratch/wmlrc.conf"
@@ -133,4 +141,5 @@ a_second_service_does_not_take_the_socket() {
 tell list_shows_labels_as_they_were_given remove_asks_first_and_takes_only_what_was_named \
     a_damaged_model_is_never_overwritten_but_can_be_removed test_explains_and_its_status_tells \
     off_pauses_without_losing_looks identify_names_a_user_or_nobody a_terminal_gets_a_live_view \
-    without_a_service_the_commands_say_so a_second_service_does_not_take_the_socket
+    without_a_service_the_commands_say_so output_that_was_lost_is_no_success \
+    a_second_service_does_not_take_the_socket

@@ -247,6 +247,20 @@ a_full_disk_leaves_the_password_working() {
     password_works
 }
 
+changes_reach_the_journal_however_they_are_spelt() {
+    mkdir -p /run/systemd/journal
+    perl -MIO::Socket::UNIX -e '$| = 1;
+        $journal = IO::Socket::UNIX->new(Type => SOCK_DGRAM, Local => shift);
+        print $entry while defined $journal->recv($entry, 65536)' \
+        /run/systemd/journal/socket >/tmp/journal &
+    eventually test -S /run/systemd/journal/socket
+    exits 0 wmlrc enable --force swaylock
+    exits 0 wmlrc disable --al
+    eventually grep -q 'disable outcome=done .* service="all"' /tmp/journal
+    grep -q 'enable outcome=done .* service="swaylock"' /tmp/journal
+    (($(grep -c '^WMLRC_EVENT=' /tmp/journal) == 2))
+}
+
 tell_on_machine \
     every_service_is_enabled_and_the_last_disable_restores_the_files \
     only_the_named_service_offers_the_face \
@@ -263,4 +277,5 @@ tell_on_machine \
     a_dangerous_line_is_not_switched_on_or_left_unmentioned \
     a_list_written_by_hand_keeps_its_comments \
     runs_at_the_same_time_lose_nothing \
+    changes_reach_the_journal_however_they_are_spelt \
     a_full_disk_leaves_the_password_working

@@ -1,6 +1,5 @@
 /* wmlrc enable. Everything is checked before anything is written. */
 #include <stdio.h>
-#include <string.h>
 
 #include "cli/command.h"
 #include "cli/roster.h"

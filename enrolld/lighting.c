@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "common/base/deadline.h"
+#include "common/devices/emitter.h"
 
 /* Opening frames are often black while the exposure settles. */
 enum { DARK_FRAMES = 4 };

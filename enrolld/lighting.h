@@ -3,7 +3,6 @@
 #pragma once
 
 #include "common/devices/devices.h"
-#include "common/devices/emitter.h"
 #include "vision/camera/picture.h"
 
 /* Zero it for a new capture. */

@@ -11,7 +11,7 @@
 #include "enrolld/spawn.h"
 #include "enrolld/store.h"
 
-enum { READ_SECONDS = 1, SEND_SECONDS = 2 };
+enum { READ_SECONDS = 1 };
 
 static const struct {
     enum outcome (*handle)(struct job *job, struct error *error);
@@ -43,7 +43,7 @@ static void reply(const struct job *job, struct answer *answer)
     if (deserves_a_line(job, answer->outcome))
         log_job(job, answer);
     answer->magic = WIRE_MAGIC;
-    packet_send(job->client, answer, sizeof *answer, NULL, clock_now() + SEND_SECONDS);
+    job_send(job, answer, sizeof *answer, &(struct error){0});
 }
 
 static void reply_out_of_memory(int status, void *job)

@@ -10,7 +10,6 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "common/base/deadline.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "common/devices/libcamera.h"

@@ -1,6 +1,5 @@
 /* The permissions of the models, the list of services and the socket. */
 #include <dirent.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -104,7 +104,7 @@ struct answer {
     struct error reason;
 };
 
-enum event_kind { EVENT_NOTE, EVENT_LOOK, EVENT_FRAME, EVENT_KIND_COUNT };
+enum event_kind { EVENT_NOTE, EVENT_LOOK, EVENT_FRAME };
 
 #define NOTE_NO_PHOTO UINT32_MAX
 

@@ -1,7 +1,6 @@
 #include "enrolld/admin/camera_choice.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "common/base/deadline.h"
 #include "common/base/memory.h"

@@ -2,7 +2,6 @@
  * descriptor holds the users' names, each ended by a NUL; without it, everyone goes. */
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "common/base/file.h"
 #include "common/base/memory.h"

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const float depth_needed = 0.145F;
+static const float depth_needed = 0.115F;
 
 /* In eye distances: about 8 mm, which a turn of 5 degrees about the neck gives. */
 static const float travel_needed = 0.13F;

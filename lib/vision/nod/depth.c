@@ -7,14 +7,12 @@
 
 static const float unmoved = 0.03F; /* eye distances: too little travel to be worth measuring */
 
-/* A mask need not move as the face does, so below its top the patches count for little. It may
- * begin at either of two heights; or it fits closely, and shows the nose's depth in a side turn.
- * Paper scores more by chance in several tries, and with lost patches, so each try is discounted.
- */
+/* A mask may fit closely and show the nose's depth, or need not move as the face does. So the face
+ * is measured whole, and again with the patches below the mask's top counting for little. */
 static const float mask_weight = 0.03F;
 static const struct {
-    float top, discount;
-} mask_tries[] = {{0.2F, 0.9F}, {0.4F, 0.9F}, {INFINITY, 0.6F}};
+    float top, gain;
+} mask_tries[] = {{INFINITY, 1.1F}, {0.4F, 0.9F}};
 
 /* Eyes behind holes in a print lie deeper than the paper, as real ones do, so the rest of the face
  * must show this share of the turn by itself. Above a mask too little else is left to ask that. */
@@ -22,7 +20,7 @@ static const float share_without_eyes = 0.3F;
 
 /* Blur and foreshortening shift the patches of a flat picture too. So a frame counts for less once
  * the face moves fast, in eye distances a frame, or has been stretched far from its key. */
-static const float blurring_speed = 0.08F, misleading_strain = 0.14F, tolerated_error = 2.5F;
+static const float blurring_speed = 0.08F, misleading_strain = 0.1F;
 
 /* A head pivots about the neck, so the face goes the way that it turns, unless the body moves. */
 static const float contrary_discount = 0.7F;
@@ -33,7 +31,7 @@ static float reliability(const struct key_frame *key)
     float strain = key_frame_strain(key) / misleading_strain;
     struct point travel = key_frame_travel(key), turn = key->now.turn;
     float discount = travel.x * turn.x + travel.y * turn.y < 0 ? contrary_discount : 1;
-    return discount * fminf(1, tolerated_error / ((1 + blur * blur) * (1 + strain * strain)));
+    return discount / ((1 + blur * blur) * (1 + strain * strain));
 }
 
 static float masked_score(const struct key_frame *key)
@@ -46,9 +44,9 @@ static float masked_score(const struct key_frame *key)
                 flow.weight[i].x *= mask_weight;
                 flow.weight[i].y *= mask_weight;
             }
-        best = fmaxf(best, mask_tries[try].discount * parallax_measure(&flow).score);
+        best = fmaxf(best, mask_tries[try].gain * parallax_measure(&flow).score);
     }
-    return key->now.found * best;
+    return key->now.found * best; /* with fewer patches, paper scores more by chance */
 }
 
 static float unmasked_score(const struct key_frame *key)

@@ -157,5 +157,5 @@ struct parallax parallax_measure(const struct flow *flow)
         unexplained = fmin(unexplained, rest->motion / rests[FLAT].motion);
     }
     return (struct parallax){(float)angle,
-                             angle > 0 ? (float)(angle * correlation * unexplained) : 0};
+                             angle > 0 ? (float)(angle * angle * correlation * unexplained) : 0};
 }

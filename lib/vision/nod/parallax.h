@@ -14,8 +14,9 @@ struct flow {
 
 struct parallax {
     float degrees; /* of the turn, under the family that leaves least of it */
-    /* That turn, times the least correlation between what a bend leaves of the motion and of a
-     * face's depth, times the share of the motion out of the plane that no bend explains. */
+    /* The square of that turn, times the least correlation between what a bend leaves of the motion
+     * and of a face's depth, times the share of the motion out of the plane that no bend explains.
+     */
     float score;
 };
 

@@ -13,7 +13,7 @@
 enum { SIZE = NETWORK_MODULE_SIZE };
 
 static const float ridge = 2, sample_freedom = 0.25F;
-static const float masked_weight = 0.7F; /* of the masked samples' mean, beside the bare ones' */
+static const float masked_weight = 0.6F; /* of the masked samples' mean, beside the bare ones' */
 
 /* These never rise, so that a threshold that was once accepted in the settings always is. */
 static const float floors[COVER_COUNT] = {

@@ -6,6 +6,6 @@
 
 /* `features` are those of the crop at `pose`, brightened by `gain`. Blends in further crops, each
  * aligned afresh on the mirror image of the last. One that the recogniser makes more of counts for
- * more, and the best alone gives the bands. */
+ * more, and the best usable one alone gives the bands. */
 void masked_views_add(struct net *detector, struct net *recogniser, const struct image *frame,
                       struct affine pose, float gain, struct features *features);

@@ -11,7 +11,7 @@ enum { OUTPUT_MAP, OUTPUT_MODULES, MAP_SIDE = NETWORK_MODULES };
 static const float strength_min = 4;
 
 /* In logits. A doubtful face is scored, since it must still match, rather than turned away. */
-static const float hidden_margin = 1.2F;
+static const float hidden_margin = 2.3F;
 
 static int size_of(struct tensor tensor)
 {

@@ -99,9 +99,9 @@ a_pixel_look_takes_no_masked_samples() {
 
 clear_glasses_or_shadowed_eyes_with_a_mask_are_a_mask() {
     begin
-    { mfr2 ArifAlvi 2 && mfr2 BrianKemp 4; } >probe.tsv
+    { mfr2 ArifAlvi 2 && mfr2 BrianKemp 4 && mfr2 YurikoKoike 5; } >probe.tsv
     exits 0 verify_lists
-    says 'mask: 2 probes'
+    says 'mask: 3 probes'
 }
 
 one_processor_gives_the_same_output_as_all() {

@@ -1,5 +1,6 @@
 /* wmlrc test: one attempt, explained. */
 #include <stdio.h>
+#include <sys/param.h>
 
 #include "cli/arguments.h"
 #include "cli/call.h"
@@ -55,7 +56,8 @@ static void draw_frame(const struct display *display, const struct frame_event *
         panel_add(&panel, "Nod    %s %.0f%%", bar_of(newest->depth, 16).text, 100 * newest->depth);
     if (frame->modules > 0) {
         panel_add(&panel, "Look   %s", frame->label);
-        panel_add(&panel, "Run    %u of %u in a row", frame->progress, frame->goal);
+        panel_add(&panel, "Run    %u of %u in a row", MIN(frame->progress, frame->goal),
+                  frame->goal);
         if (frame->photo_checked)
             panel_add(&panel, "Photo  %.1f, needs %.1f", frame->photo, frame->photo_threshold);
         else

@@ -10,30 +10,27 @@ enum { VIEWS = 3 };
 
 static const float strength_power = 4;
 
-static float weight_of(const struct features *features)
-{
-    return powf(recogniser_read(features).strength, strength_power);
-}
-
 /* Shadowed eyes can pass for sunglasses in one view, so any that is usable tells the cover. */
-static bool tells_cover_better(const struct features *one, const struct features *other)
+static bool tells_cover_better(struct reading one, struct reading other)
 {
-    struct reading new = recogniser_read(one), old = recogniser_read(other);
-    bool usable = new.sight == SIGHT_USABLE;
-    return usable == (old.sight == SIGHT_USABLE) ? new.strength > old.strength : usable;
+    bool usable = one.sight == SIGHT_USABLE;
+    return usable == (other.sight == SIGHT_USABLE) ? one.strength > other.strength : usable;
 }
 
 void masked_views_add(struct net *detector, struct net *recogniser, const struct image *frame,
                       struct affine pose, float gain, struct features *features)
 {
-    float total = weight_of(features);
-    struct features best = *features;
+    struct reading best = recogniser_read(features);
+    float total = powf(best.strength, strength_power);
     for (int view = 1; view < VIEWS; view++) {
         pose = alignment_mirrored(detector, frame, pose);
         struct image aligned = crop_square(frame, ALIGNED_SIDE, pose, 0);
         struct image bright = image_amplify(&aligned, gain);
         struct features next;
-        float weight = recogniser_run(recogniser, &bright, &next) ? weight_of(&next) : 0;
+        struct reading reading = {0};
+        if (recogniser_run(recogniser, &bright, &next))
+            reading = recogniser_read(&next);
+        float weight = powf(reading.strength, strength_power);
         image_free(&bright);
         image_free(&aligned);
         total += weight;
@@ -42,8 +39,9 @@ void masked_views_add(struct net *detector, struct net *recogniser, const struct
             vector_add(features->modules[row], weight / total, next.modules[row],
                        NETWORK_MODULE_SIZE);
         }
-        if (weight > 0 && tells_cover_better(&next, &best))
-            best = next;
+        if (weight > 0 && tells_cover_better(reading, best)) {
+            best = reading;
+            memcpy(features->bands, next.bands, sizeof next.bands);
+        }
     }
-    memcpy(features->bands, best.bands, sizeof best.bands);
 }

@@ -108,17 +108,24 @@ static size_t count_whole_models(void)
     return count;
 }
 
-/* Kills the request's process as soon as that user's model is being written. */
+/* Kills the request's process as soon as that user's model is being written. The lock holds it back
+ * until it has been found, which can take longer than the whole import. */
 static void import_until(int user)
 {
+    assert_true(store_prepare(scratch("rig/models"), &error));
+    int lock = store_lock(scratch("rig/models"), LOCK_EX, &error);
+    assert_true(lock >= 0);
     pid_t importer = fork();
     if (importer == 0)
         _exit(wmlrc("import", scratch("all.looks")));
     const char *owner = scratch("rig/models/%d.owner", FIRST_UID + user);
     pid_t pids[2];
+    await_processes("enrolld", 2);
+    size_t count = rig_processes("enrolld", pids, 2);
+    flock(lock, LOCK_UN);
+    close(lock);
     while (access(owner, F_OK) != 0 && waitpid(importer, NULL, WNOHANG) == 0)
         usleep(50);
-    size_t count = rig_processes("enrolld", pids, 2);
     for (size_t i = 0; i < count && i < 2; i++)
         if (pids[i] != rig_pid())
             kill(pids[i], SIGKILL);
